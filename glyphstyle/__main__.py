@@ -1,0 +1,5 @@
+"""`python -m glyphstyle`."""
+
+from glyphstyle.cli.main import main
+
+main()

@@ -1,0 +1,64 @@
+"""The `glyphstyle` command: its subcommands, and how it ends."""
+
+from __future__ import annotations
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from glyphstyle.cli import effects, engines, fonts
+from glyphstyle.cli.output import say
+from glyphstyle.errors import GlyphstyleError
+from glyphstyle.host import host
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(version("glyphstyle"))
+        raise typer.Exit
+
+
+def _root(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Text effects from one picture, and whole fonts from a few glyphs."""
+    for name, cause in host().failures.items():
+        say(f"The plugin {name} did not load ({cause}). Repair or uninstall it.", "yellow")
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    for command in (
+        effects.stylize,
+        effects.learn_style,
+        effects.destylize,
+        fonts.font_transfer,
+        engines.train,
+        engines.plugins,
+    ):
+        app.command()(command)
+    host().add_commands(app)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        build_app()(prog_name="glyphstyle")
+    except GlyphstyleError as error:
+        say(str(error), "red")
+        sys.exit(error.exit_code)
+    except MemoryError:
+        say("There is not enough memory. Use smaller input, or close other programs.", "red")
+        sys.exit(1)
+    except Exception as error:
+        say(f"glyphstyle failed unexpectedly ({type(error).__name__}: {error}). Please report this.", "red")
+        sys.exit(1)

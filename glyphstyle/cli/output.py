@@ -1,0 +1,88 @@
+"""Results go to stdout; progress and messages to stderr."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import TypeVar
+
+from rich.console import Console
+from rich.text import Text
+
+from glyphstyle.errors import GlyphstyleError
+from glyphstyle.interface.context import Reporter
+
+T = TypeVar("T")
+SECONDS_BETWEEN_LINES = 10  # of progress, where stderr is a file or a pipe
+
+messages = Console(stderr=True)
+
+
+def say(message: str, colour: str = "") -> None:
+    """`message` may hold users' text, so it is never read as markup or as terminal codes."""
+    plain = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
+    messages.print(Text(plain, colour), soft_wrap=True)
+
+
+def show(result: Mapping[str, object], paths: Iterable[Path], as_json: bool) -> None:
+    print(json.dumps(result, default=str) if as_json else "\n".join(map(str, paths)))
+
+
+class Log(Reporter):
+    """Progress as plain lines."""
+
+    def track(self, items: Sequence[T], label: str) -> Iterator[T]:
+        start = time.monotonic()
+        due = start + 1
+        for done, item in enumerate(items):
+            if done and (now := time.monotonic()) > due:
+                left = timedelta(seconds=round((now - start) * (len(items) - done) / done))
+                say(f"{label}: {done / len(items):.0%}, {left} left")
+                due = now + SECONDS_BETWEEN_LINES
+            yield item
+
+    def note(self, message: str) -> None:
+        say(message)
+
+
+class Bars(Log):
+    """Progress as bars on a terminal."""
+
+    def __init__(self) -> None:
+        from rich import progress  # not needed for --help
+
+        columns = (
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeRemainingColumn(),
+            "left",
+        )
+        label = progress.TextColumn("{task.description}", markup=False)
+        self.bars = progress.Progress(label, *columns, console=messages, transient=True)
+
+    def track(self, items: Sequence[T], label: str) -> Iterator[T]:
+        task = self.bars.add_task(label, total=len(items))
+        try:
+            for item in items:
+                yield item
+                self.bars.advance(task)
+        finally:
+            self.bars.remove_task(task)
+
+
+@contextmanager
+def reporting(quiet: bool) -> Iterator[Reporter]:
+    """The reporter for one command."""
+    try:
+        if quiet or not messages.is_terminal:
+            yield Reporter() if quiet else Log()
+        else:
+            reporter = Bars()
+            with reporter.bars:
+                yield reporter
+    except KeyboardInterrupt:
+        raise GlyphstyleError("Interrupted. No file was left half-written.") from None

@@ -1,0 +1,1 @@
+"""Picture operations that the host and the engines share."""

@@ -1,0 +1,158 @@
+"""The backdrop as a layer of its own: lifting it from under an effect, and extending it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from glyphstyle.imaging.filters import Size, blur, coordinates, resize, scaled, size_of
+
+WIDEST_USUAL_EFFECT = 0.2  # ems; beyond it, only what stands out from a plain backdrop counts as effect
+FAINTEST = 0.012  # the smallest change of colour that counts as effect
+
+
+@dataclass(frozen=True)
+class Separation:
+    backdrop: Tensor
+    """`[1, 4, H, W]`, premultiplied, filled in where the effect hid it."""
+    reach: float
+    """Pixels from the ink to where the effect ends."""
+    doubt: float
+    """How far the filled-in colours are likely to be off."""
+
+
+def separate(picture: Tensor, depth: Tensor, em: float) -> Separation:
+    """Take the lettering whose depth field is `depth` out of a premultiplied `picture` `[1, 4, H, W]`."""
+    away = -depth
+    limit = min(WIDEST_USUAL_EFFECT * em, float(away.flatten()[::7].quantile(0.8)))
+    far = away >= limit
+    strays = _strays(picture, far)
+    guess = fill(picture, far & ~strays)
+    miss = blur((picture - guess).abs().amax(1, keepdim=True), 1.5)
+    doubt = float(miss[(away > limit - 4) & (away < limit + 1)].median().nan_to_num())
+    changed = miss > FAINTEST + 2.5 * doubt
+    rings = (away.clamp_min(0) / 2).long().flatten()
+    shares = rings.bincount(changed.flatten().float()) / rings.bincount().clamp_min(1)
+    quiet = (shares < 0.04).nonzero()
+    near = max(3.0, min(limit, 2.0 * int(quiet[0]) + 3 if len(quiet) else limit))
+    reach = max(near, float(away[strays].max())) if strays.any() else near
+    known = (away >= min(near, limit)) & ~strays
+    return Separation(fill(picture, known), reach, doubt)
+
+
+def _strays(picture: Tensor, far: Tensor) -> Tensor:
+    """The far parts of an effect, such as flames: marks on a plain backdrop that lead back to the lettering."""
+    rest = (picture - _trend(picture, far)).abs().amax(1, keepdim=True)
+    marked = (blur(rest, 1.5) > FAINTEST + 5 * rest[far].median()) | ~far
+    _, parts = cv2.connectedComponents(marked[0, 0].byte().numpy())
+    attached = np.isin(parts, np.unique(parts[~far[0, 0].numpy()])) & far[0, 0].numpy()
+    rim = np.concatenate([attached[0], attached[-1], attached[:, 0], attached[:, -1]])
+    if rim.mean() > 0.3 or attached.sum() > 0.7 * int(far.sum()):  # then they are the backdrop's own pattern
+        return torch.zeros_like(far)
+    return F.max_pool2d(torch.from_numpy(attached)[None, None].float(), 7, 1, 3) > 0
+
+
+def _trend(picture: Tensor, known: Tensor) -> Tensor:
+    """The quadratic surface that most of the known pixels lie near: a gradient, or a vignette."""
+    x, y = coordinates(size_of(picture))[0].flatten(1)
+    terms = torch.stack([torch.ones_like(x), x, y, x * x, x * y, y * y], 1)
+    rows = known.flatten().nonzero()[:, 0]
+    rows = rows[:: len(rows) // 5000 + 1]
+    given, colours = terms[rows], picture[0].flatten(1).T[rows]
+    weights, ridge = torch.ones(len(rows), 1), torch.diag(torch.tensor([1e-6] + [1e-4] * 5))
+    for _ in range(6):
+        weighted = (given * weights).T / weights.sum().clamp_min(1e-6)
+        surface = torch.linalg.solve(weighted @ given + ridge, weighted @ colours)
+        misses = (given @ surface - colours).norm(dim=1, keepdim=True)
+        weights = 1 / (1 + (misses / (2 * misses.median().nan_to_num() + 0.004)) ** 2)
+    return (terms @ surface).T.reshape(picture.shape)
+
+
+def _spread(values: Tensor, weights: Tensor) -> Tensor:
+    """Weighted `values`, carried smoothly into the places that have no weight."""
+    if max(size_of(values)) <= 2:
+        return (values.sum((2, 3), keepdim=True) / weights.sum().clamp_min(1e-6)).expand_as(values)
+    half = scaled(size_of(values), 0.5)
+    coarse = resize(_spread(resize(values, half), resize(weights, half)), size_of(values))
+    return torch.lerp(coarse, values / weights.clamp_min(1e-6), (2 * weights).clamp(max=1))
+
+
+def _shift_errors(detail: Tensor, known: Tensor) -> Tensor:
+    """`[2H, 2W]`: the mean squared difference between `detail` and itself at each shift, wrapped."""
+    size = (2 * detail.shape[-2], 2 * detail.shape[-1])
+    mask, values, squares = (
+        torch.fft.rfft2(part[0] * known[0], size)
+        for part in (known, detail, detail.square().sum(1, keepdim=True))
+    )
+    total = torch.fft.irfft2(2 * (squares * mask.conj()).real[0] - 2 * values.abs().square().sum(0), size)
+    pairs = torch.fft.irfft2(mask.abs().square()[0], size)
+    return (total / pairs).where(pairs > 0.08 * known.sum(), torch.inf)
+
+
+def fill(picture: Tensor, known: Tensor) -> Tensor:
+    """Replace what is not `known`: broad colour by interpolation, pattern by copying where it repeats."""
+    height, width = size = size_of(picture)
+    trend, seen = _trend(picture, known), known.float()
+    coarse = scaled(size, 8 / max(size))
+    broad = _spread(resize((picture - trend) * seen, coarse), resize(seen, coarse))
+    broad = resize(broad, size, "bicubic")
+    # A strong pattern leaks into local averages, which then say nothing about the colour beneath it.
+    signal, pattern = ((part * seen).square().sum() for part in (broad, picture - trend - broad))
+    broad = trend + broad * (1 - 0.1 * pattern / signal.clamp_min(1e-9)).clamp_min(0)
+    detail = (picture - broad) * seen
+    errors = _shift_errors(detail, seen)
+    errors[0, 0] = torch.inf
+    dips = -F.max_pool2d(-F.pad(errors[None, None], [4] * 4, "circular"), 9, 1)[0, 0]
+    best = errors.where(errors == dips, torch.inf).flatten().topk(min(160, errors.numel()), largest=False)
+    soft = (2 * blur(seen, 2) - 1).clamp_min(0) * seen
+    source = F.pad(torch.cat([detail, soft], 1), [width, width, height, height])
+    wanting = 1 - seen
+    for index in best.indices[best.values.isfinite()].tolist():
+        top, left = (index // (2 * width) + height) % (2 * height), (index + width) % (2 * width)
+        moved = source[..., top : top + height, left : left + width]
+        taken = torch.minimum(wanting, moved[:, 4:])
+        detail.addcmul_(moved[:, :4], taken)
+        wanting -= taken
+    return (broad + detail).clamp(0, 1)
+
+
+def extend(backdrop: Tensor, size: Size) -> Tensor:
+    """`backdrop` at another size without a change of scale: what repeats is tiled, and the rest stretched."""
+    for length in size[::-1]:
+        backdrop = _widen(backdrop, length).mT
+    return backdrop.clamp(0, 1)
+
+
+def _widen(picture: Tensor, width: int) -> Tensor:
+    height, own = size_of(picture)
+    if width <= own:
+        return picture.narrow(-1, (own - width) // 2, width)
+    if own < 16:
+        return resize(picture, (height, width))
+    lap = own // 12
+    broad = blur(picture, own / 12)
+    pattern = resize(picture - broad, (min(height, 96), own))
+    periods = range(own // 3, own - lap)
+    errors = torch.stack([(pattern[..., p:] - pattern[..., :-p]).square().mean() for p in periods])
+    if (
+        errors.min() > pattern.square().mean()
+    ):  # no better than chance by half, so only its grain can be tiled
+        broad = blur(picture, 2.5)
+    period = periods[int(errors.argmin())]
+    tile = (picture - broad)[..., : period + lap]
+    tile[..., :lap] = torch.lerp(tile[..., period:], tile[..., :lap], torch.linspace(0, 1, lap))
+    return resize(broad, (height, width)) + tile[..., torch.arange(width) % period]
+
+
+def lift(picture: Tensor, backdrop: Tensor, least_alpha: Tensor) -> Tensor:
+    """The thinnest premultiplied layer, of at least `least_alpha`, that turns `backdrop` into `picture`."""
+    change = picture - backdrop
+    room = torch.where(change > 0, 1 - backdrop, backdrop)
+    alpha = (change.abs() / room.clamp_min(0.1)).amax(1, keepdim=True).clamp(max=1).maximum(least_alpha)
+    alpha = alpha.minimum(picture[:, 3:])
+    return torch.cat([(picture - (1 - alpha) * backdrop)[:, :3], alpha], 1)

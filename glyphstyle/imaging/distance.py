@@ -1,0 +1,27 @@
+"""Distance fields."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+FINE_UP_TO = 1 << 21  # pixels; on larger pictures half a pixel of error cannot be seen
+
+
+def signed_distance(coverage: Tensor) -> Tensor:
+    """Pixels to the edge of `coverage` `[N, 1, H, W]`, positive inside.
+
+    Measured at twice the resolution, so that anti-aliasing places the edge within its pixel.
+    """
+    height, width = coverage.shape[-2:]
+    zoom = 2 if height * width <= FINE_UP_TO else 1
+    fields = np.empty((len(coverage), 1, height, width), np.float32)
+    for field, plane in zip(fields, coverage[:, 0].numpy(), strict=True):
+        ink = (cv2.resize(plane, None, fx=zoom, fy=zoom) > 0.5).astype(np.uint8)
+        inside = cv2.distanceTransform(ink, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+        outside = cv2.distanceTransform(1 - ink, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+        fine = (inside - outside + 0.5 - ink).clip(-zoom * (height + width), zoom * (height + width))
+        field[0] = cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA) / zoom
+    return torch.from_numpy(fields)

@@ -1,0 +1,87 @@
+"""Filters on `[N, C, H, W]` tensors, on any device."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+Size = tuple[int, int]
+
+
+def size_of(pictures: Tensor) -> Size:
+    """(height, width)."""
+    return pictures.shape[-2], pictures.shape[-1]
+
+
+def scaled(size: Size, factor: float) -> Size:
+    return max(1, round(size[0] * factor)), max(1, round(size[1] * factor))
+
+
+def resize(pictures: Tensor, size: Size, mode: str = "bilinear") -> Tensor:
+    """Resample without aliasing."""
+    if size_of(pictures) == size:
+        return pictures
+    shrinking = size[0] < pictures.shape[-2] or size[1] < pictures.shape[-1]
+    if not shrinking and max(size) <= 512:  # at these sizes two matrix products are several times faster
+        rows, columns = (
+            _stretch(a, b, mode, pictures.device) for a, b in zip(size_of(pictures), size, strict=True)
+        )
+        return rows @ (pictures @ columns.T)
+    return F.interpolate(pictures, size, mode=mode, antialias=shrinking)
+
+
+@lru_cache(64)
+def _stretch(length: int, longer: int, mode: str, device: torch.device) -> Tensor:
+    return F.interpolate(torch.eye(length, device=device)[None, None], (longer, length), mode=mode)[0, 0]
+
+
+def blur(pictures: Tensor, sigma: float) -> Tensor:
+    """A Gaussian blur that repeats the border. Wide ones run at a lower resolution."""
+    if sigma > 4:
+        small = resize(pictures, scaled(size_of(pictures), 2 / sigma))
+        return resize(blur(small, 1.9), size_of(pictures))  # the two resamplings add the rest
+    radius = math.ceil(2.5 * sigma)
+    taps = [math.exp(-0.5 * (offset / sigma) ** 2) for offset in range(-radius, radius + 1)]
+    total = sum(taps)
+    result = F.pad(pictures, [radius] * 4, "replicate")
+    for axis in (-1, -2):
+        padded, length = result, pictures.shape[axis]
+        result = padded.narrow(axis, 0, length) * (taps[0] / total)
+        for start, tap in enumerate(taps[1:], 1):
+            result.add_(padded.narrow(axis, start, length), alpha=tap / total)
+    return result
+
+
+def slopes(pictures: Tensor) -> tuple[Tensor, Tensor]:
+    """The change per pixel to the right and downward."""
+    padded = F.pad(pictures, [1] * 4, "replicate")
+    return (
+        (padded[..., 1:-1, 2:] - padded[..., 1:-1, :-2]) / 2,
+        (padded[..., 2:, 1:-1] - padded[..., :-2, 1:-1]) / 2,
+    )
+
+
+def crisp(field: Tensor) -> Tensor:
+    """The coverage of where `field` is positive, with an edge one pixel wide however soft the field is."""
+    return (0.5 + field / torch.hypot(*slopes(field)).clamp_min(1e-3)).clamp(0, 1)
+
+
+def coordinates(size: Size, device: torch.device | str = "cpu") -> Tensor:
+    """`[1, 2, H, W]`: x and y of each pixel's centre, the picture's edges being -1 and 1."""
+    ys, xs = ((torch.arange(length, device=device) * 2 + 1) / length - 1 for length in size)
+    return torch.stack(torch.meshgrid(xs, ys, indexing="xy"))[None]
+
+
+def warp(pictures: Tensor, flow: Tensor, padding: str = "zeros") -> Tensor:
+    """Read each pixel from `flow` away. `flow` is `[N, 2, h, w]` in the units of `coordinates`."""
+    grid = coordinates(size_of(pictures), pictures.device) + resize(flow, size_of(pictures))
+    return F.grid_sample(pictures, grid.permute(0, 2, 3, 1), padding_mode=padding, align_corners=False)
+
+
+def over(layer: Tensor, below: Tensor) -> Tensor:
+    """Composite a premultiplied RGBA `layer` on premultiplied RGBA, or on RGB."""
+    return layer[:, : below.shape[1]] + (1 - layer[:, 3:]) * below

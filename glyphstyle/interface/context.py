@@ -1,0 +1,31 @@
+"""The settings of a run, and how it reports to whoever started it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar
+
+T = TypeVar("T")
+Effort = Literal["quick", "normal", "best"]
+
+
+class Reporter:
+    """Hears of progress and of things that the user should know. This one stays silent."""
+
+    def track(self, items: Sequence[T], label: str) -> Iterator[T]:
+        """Yield `items`, each being an equal share of the work called `label`."""
+        yield from items
+
+    def note(self, message: str) -> None:
+        """Take one sentence for the user."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """What every call to an engine is told. The same seed gives the same result."""
+
+    device: str = "cpu"
+    seed: int = 0
+    effort: Effort = "normal"
+    reporter: Reporter = field(default_factory=Reporter)

@@ -1,0 +1,79 @@
+"""What an engine can do. An engine turns tensors into tensors: it opens no file and prints nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from torch import Tensor, nn
+
+from glyphstyle.interface.context import Context
+from glyphstyle.interface.tensors import Glyphs, Painted, Style
+
+Weights = Mapping[str, Tensor]
+
+
+@runtime_checkable
+class EffectEngine(Protocol):
+    def learn(self, picture: Painted, glyph: Glyphs, context: Context) -> Style:
+        """Learn the effect that turns `glyph` into `picture`: one of each, on the same grid."""
+
+    def paint(self, style: Style, glyphs: Glyphs, context: Context) -> Painted:
+        """The effect on `glyphs`, without its backdrop, `glyphs.em / style.em` times as large as learned."""
+
+
+@runtime_checkable
+class Destylizer(Protocol):
+    def destylize(self, pictures: Painted, context: Context) -> Tensor:
+        """The coverage `[N, 1, H, W]` of the plain lettering under each picture's effect."""
+
+
+@runtime_checkable
+class LetterformEngine(Protocol):
+    side: int
+    """The width and height, in pixels, of the glyphs that it takes and gives."""
+
+    def learn(self, samples: Glyphs, source: Glyphs, context: Context) -> Style:
+        """Learn the look of `samples`. `source` has their characters, where the source font does."""
+
+    def draw(self, style: Style, source: Glyphs, context: Context) -> Glyphs:
+        """`source`, redrawn in the learned letterform on the same grid."""
+
+
+class Typeface(Protocol):
+    """A font to train on."""
+
+    @property
+    def characters(self) -> frozenset[str]:
+        """Those that it maps."""
+
+    def draw(
+        self,
+        texts: Sequence[str],
+        size: tuple[int, int],
+        em: float,
+        origin: tuple[float, float],
+        bolder: tuple[float, float] = (0, 0),
+    ) -> Glyphs:
+        """Set each text on a (height, width) grid, its stems and bars `bolder` ems thicker."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """What the training loop needs."""
+
+    networks: nn.Module
+    losses: Callable[[], Mapping[str, Tensor]]
+    """Draws a batch with torch's global generator and gives named, weighted losses, which are summed."""
+    rate: float
+    """The peak learning rate."""
+
+
+@runtime_checkable
+class Trainable(Protocol):
+    steps: int
+    """How long to train unless told."""
+
+    def course(self, fonts: Sequence[Typeface], sources: Sequence[Typeface], context: Context) -> Course:
+        """Untrained networks on the context's device, whose `state_dict` becomes the engine's weights."""

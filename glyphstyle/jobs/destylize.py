@@ -1,0 +1,48 @@
+"""`destylize`: the plain lettering under an effect."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from glyphstyle.host import host
+from glyphstyle.interface.context import Reporter
+from glyphstyle.jobs.batches import plan_outputs
+from glyphstyle.jobs.effects import read_example
+from glyphstyle.jobs.engines import Engine, make_context
+from glyphstyle.quality.measures import has_ink
+from glyphstyle.write.files import write_files
+from glyphstyle.write.pictures import encode_picture, picture_format
+
+
+def destylize(
+    picture: str | Path,
+    output: str | Path | None = None,
+    *,
+    engine: str | None = None,
+    weights: str | Path | None = None,
+    device: str = "auto",
+    reporter: Reporter | None = None,
+) -> list[Path]:
+    """Write the lettering of `picture`, or of each picture in that folder, white on black or as an SVG."""
+    context = make_context(device, 0, reporter)
+    finder = Engine(host().engine(engine, "effect"), context, weights)
+    plan = plan_outputs(Path(picture), output, "plain", [])
+    for path in plan.values():
+        if path.suffix.lower() != ".svg":
+            picture_format(path)
+
+    def results() -> Iterator[tuple[Path, bytes]]:
+        for source, path in context.reporter.track(list(plan.items()), "Finding the lettering"):
+            coverage = finder.destylize(read_example(source))
+            if not has_ink(coverage):
+                context.reporter.note(f"No lettering was found in {source}.")
+            if path.suffix.lower() == ".svg":
+                from glyphstyle.write.outlines import encode_svg  # the tracer is slow to import
+
+                yield path, encode_svg(coverage)
+            else:
+                yield path, encode_picture(coverage, path)
+
+    write_files(results())
+    return list(plan.values())

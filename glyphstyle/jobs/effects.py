@@ -1,0 +1,109 @@
+"""The steps that the effect jobs share: from a picture to a style, and from a style to a picture."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from glyphstyle.errors import InputError
+from glyphstyle.host import host
+from glyphstyle.imaging.backdrop import extend
+from glyphstyle.imaging.filters import Size, over, resize, scaled, size_of
+from glyphstyle.interface.tensors import Glyphs, Painted, Style
+from glyphstyle.jobs.engines import Engine
+from glyphstyle.quality.measures import has_ink, stroke_widths
+from glyphstyle.read.fonts import Font, default_font
+from glyphstyle.read.lettering import as_glyph
+from glyphstyle.read.pictures import read_picture, read_shape
+from glyphstyle.read.text import TRACKING, set_text, weight_to_match
+
+# An example is learned at no more than this size, which bounds the time taken and the style's file.
+LARGEST_EM, MOST_EXAMPLE_PIXELS = 400, 1_000_000
+SMALLEST_SIDE = 32
+AIR = 0.08  # ems of backdrop beyond the effect's reach
+
+
+@dataclass(frozen=True)
+class Learned:
+    style: Style
+    picture: Painted
+    glyph: Glyphs
+    """With `picture`, the example as the engine saw it."""
+
+
+def read_example(path: Path) -> Painted:
+    picture = read_picture(path)
+    if min(size_of(picture.rgba)) < SMALLEST_SIDE:
+        raise InputError(
+            f"{path} is too small to show an effect. Use one at least {SMALLEST_SIDE} pixels a side."
+        )
+    return picture
+
+
+def find_lettering(picture: Painted, engine: Engine, path: Path) -> Tensor:
+    """The coverage of the lettering in `picture`, by `engine` or else by the default engine."""
+    finder = engine if engine.destylizes else Engine(host().engine(None, "effect"), engine.context)
+    coverage = finder.destylize(picture)
+    if not has_ink(coverage):
+        raise InputError(
+            f"No lettering was found in {path}. Use a picture of styled text, or learn it with --mask."
+        )
+    return coverage
+
+
+def learn_effect(path: Path, mask: Path | None, engine: Engine) -> Learned:
+    picture = read_example(path)
+    height, width = size = size_of(picture.rgba)
+    coverage = _read_mask(mask, size) if mask else find_lettering(picture, engine, path)
+    glyph = as_glyph(coverage)
+    example = {
+        "width": width,
+        "height": height,
+        "em": glyph.em,
+        "stroke": float(stroke_widths(coverage)) / glyph.em,
+    }
+    shrink = min(LARGEST_EM / glyph.em, (MOST_EXAMPLE_PIXELS / (height * width)) ** 0.5)
+    if shrink < 1:
+        size = scaled(size, shrink)
+        picture = Painted.from_premultiplied(resize(picture.premultiplied, size))
+        glyph = as_glyph(resize(coverage, size).clamp(0, 1), glyph.em * shrink)
+    style = engine.learn_effect(picture, glyph)
+    # Rounded as its file will be, so that a style draws the same before and after it is saved.
+    backdrop = None if style.backdrop is None else (style.backdrop * 255).round() / 255
+    return Learned(replace(style, example=example, backdrop=backdrop), picture, glyph)
+
+
+def _read_mask(path: Path, size: Size) -> Tensor:
+    coverage = read_shape(path)
+    height, width = size_of(coverage)
+    if abs(width / height * size[0] / size[1] - 1) > 0.02:
+        raise InputError(
+            f"The mask {path} is {width} x {height}, and its picture {size[1]} x {size[0]}. "
+            "Give them the same proportions."
+        )
+    return resize(coverage, size).clamp(0, 1)
+
+
+def paint_text(style: Style, engine: Engine, lines: list[str], font: Font, em: float) -> Tensor:
+    """The effect on `lines` as one premultiplied layer. The default font is fitted to the example's weight."""
+    fitted = font is default_font()
+    bolder = weight_to_match(font, style.example["stroke"]) if fitted else 0
+    page = set_text(lines, font, em, style.reach + AIR, bolder, TRACKING * fitted)
+    layer = torch.zeros(1, 4, *page.size)
+    for row in engine.context.reporter.track(range(len(page.tops)), "Painting"):
+        line = engine.paint(style, page.lines.take([row])).premultiplied
+        strip = layer.narrow(2, page.tops[row], line.shape[2])
+        strip.copy_(over(line, strip))
+    return layer
+
+
+def kept_backdrop(style: Style, size: Size, em: float) -> Tensor:
+    """The example's backdrop at `size`, to the scale of lettering `em` pixels high."""
+    if style.backdrop is None:
+        return torch.zeros(1, 4, *size)
+    if size == (style.example["height"], style.example["width"]) and em == style.example["em"]:
+        return resize(style.backdrop, size, "bicubic").clamp(0, 1)
+    return resize(extend(style.backdrop, scaled(size, style.em / em)), size, "bicubic").clamp(0, 1)

@@ -1,0 +1,188 @@
+"""The boundary: every call into an engine passes through here, and what comes back is checked once."""
+
+from __future__ import annotations
+
+import pkgutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from typing import get_args
+
+import torch
+from torch import Tensor
+
+from glyphstyle.errors import EngineError, GlyphstyleError, InputError
+from glyphstyle.host import host
+from glyphstyle.interface.context import Context, Effort, Reporter
+from glyphstyle.interface.engines import (
+    Course,
+    Destylizer,
+    EffectEngine,
+    LetterformEngine,
+    Trainable,
+    Typeface,
+)
+from glyphstyle.interface.hooks import EngineInfo, Kind
+from glyphstyle.interface.tensors import Glyphs, Painted, Style
+from glyphstyle.learning.device import choose_device
+from glyphstyle.learning.loop import seeded
+from glyphstyle.read.files import read_bytes, read_tensors
+
+
+def make_context(device: str, seed: int, reporter: Reporter | None, effort: Effort = "normal") -> Context:
+    if effort not in get_args(Effort):
+        raise InputError(f"There is no effort '{effort}'. Use one of: {', '.join(get_args(Effort))}.")
+    return Context(choose_device(device), seed, effort, reporter or Reporter())
+
+
+class Engine:
+    """A registered engine, loaded on first use with its own weights or with those of the file `weights`."""
+
+    def __init__(
+        self, info: EngineInfo, context: Context, weights: str | Path | None = None, untrained: bool = False
+    ) -> None:
+        if weights and not info.weights:
+            raise InputError(f"The engine {info.name} has no weights. Leave out --weights.")
+        self.info, self.context = info, context
+        self.weights = None if untrained else Path(weights) if weights else info.weights
+        self._given_weights = weights
+
+    @classmethod
+    def for_style(
+        cls,
+        style: Style,
+        kind: Kind,
+        context: Context,
+        name: str,
+        engine: str | None,
+        weights: str | Path | None,
+    ) -> Engine:
+        """The engine that draws `style`, which errors call `name`. It gets no weights: a style needs none."""
+        if weights or engine not in (None, style.engine):
+            raise InputError(
+                f"{name} is already learned, by {style.engine}. Leave out --engine and --weights."
+            )
+        info = host().engines.get(style.engine)
+        if info is None:
+            raise InputError(f"{name} needs the engine '{style.engine}'. Install the plugin that offers it.")
+        if info.kind != kind:
+            command = "stylize --style" if info.kind == "effect" else "font-transfer --target-samples"
+            raise InputError(f"{name} is a style of the kind '{info.kind}'. Give it to `{command}`.")
+        if kind == "effect" and not all(
+            style.example.get(key, 0) > 0 for key in ("width", "height", "em", "stroke")
+        ):
+            raise InputError(f"{name} is damaged. Make it again, or use a copy.")
+        if style.engine_version > info.version:
+            raise InputError(f"{name} was made by a newer version of {info.name}. Upgrade it.")
+        return cls(info, context, untrained=True)
+
+    def fingerprint(self) -> str:
+        """Differs whenever the same examples could teach this engine a different style."""
+        weights = sha256(read_bytes(self.weights)).hexdigest() if self.weights else ""
+        release = version("glyphstyle")
+        return repr(
+            (release, self.info.name, self.info.version, weights, self.context.seed, self.context.effort)
+        )
+
+    @contextmanager
+    def _call(self) -> Iterator[None]:
+        try:
+            with seeded(self.context.seed), torch.no_grad():
+                yield
+        except (GlyphstyleError, MemoryError):
+            raise
+        except Exception as error:
+            cause = f"{type(error).__name__}: {str(error).partition(chr(10))[0]}"
+            if self._given_weights:
+                fix = f"Check that {self._given_weights} was trained for it."
+            else:
+                fix = "Report this to its authors, or choose another with --engine."
+            raise EngineError(f"The engine {self.info.name} failed ({cause}). {fix}") from error
+
+    @cached_property
+    def _engine(self) -> object:
+        weights = read_tensors(self.weights, "weights file")[0] if self.weights else {}
+        with self._call():
+            return pkgutil.resolve_name(self.info.factory)(weights)
+
+    def _cannot(self, verb: str) -> InputError:
+        return InputError(f"The engine {self.info.name} cannot {verb}. Choose another engine.")
+
+    @property
+    def _effect(self) -> EffectEngine:
+        if not isinstance(self._engine, EffectEngine):
+            raise self._cannot("learn and paint effects")
+        return self._engine
+
+    @property
+    def _letterform(self) -> LetterformEngine:
+        if not isinstance(self._engine, LetterformEngine):
+            raise self._cannot("learn and draw letterforms")
+        return self._engine
+
+    @property
+    def _trainable(self) -> Trainable:
+        if not isinstance(self._engine, Trainable):
+            raise self._cannot("be trained")
+        return self._engine
+
+    def _signed(self, style: Style) -> Style:
+        if not all(tensor.isfinite().all() for tensor in style.tensors.values()):
+            raise ValueError("its style holds numbers that are not finite")
+        return replace(style, engine=self.info.name, engine_version=self.info.version)
+
+    def learn_effect(self, picture: Painted, glyph: Glyphs) -> Style:
+        with self._call():
+            return self._signed(self._effect.learn(picture, glyph, self.context))
+
+    def paint(self, style: Style, glyphs: Glyphs) -> Painted:
+        with self._call():
+            painted = self._effect.paint(style, glyphs, self.context)
+            _same_grid(painted.rgba, glyphs.coverage)
+            return painted
+
+    @property
+    def destylizes(self) -> bool:
+        return isinstance(self._engine, Destylizer)
+
+    def destylize(self, pictures: Painted) -> Tensor:
+        if not isinstance(self._engine, Destylizer):
+            raise self._cannot("find the lettering in a picture")
+        with self._call():
+            found = Glyphs(self._engine.destylize(pictures, self.context), 1, (0, 0))
+            _same_grid(found.coverage, pictures.rgba)
+            return found.coverage
+
+    @property
+    def side(self) -> int:
+        return self._letterform.side
+
+    def learn_letterform(self, samples: Glyphs, source: Glyphs) -> Style:
+        with self._call():
+            return self._signed(self._letterform.learn(samples, source, self.context))
+
+    def draw(self, style: Style, source: Glyphs) -> Glyphs:
+        with self._call():
+            drawn = self._letterform.draw(style, source, self.context)
+            _same_grid(drawn.coverage, source.coverage)
+            return drawn
+
+    @property
+    def trains(self) -> bool:
+        return isinstance(self._engine, Trainable)
+
+    def training_steps(self) -> int:
+        return self._trainable.steps
+
+    def course(self, fonts: Sequence[Typeface], sources: Sequence[Typeface]) -> Course:
+        with self._call():
+            return self._trainable.course(fonts, sources, self.context)
+
+
+def _same_grid(result: Tensor, given: Tensor) -> None:
+    if len(result) != len(given) or result.shape[2:] != given.shape[2:]:
+        raise ValueError(f"it returned the shape {[*result.shape]} for {[*given.shape]}")

@@ -1,0 +1,75 @@
+"""`learn-style`: a picture of an effect becomes a style file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from glyphstyle.errors import InputError
+from glyphstyle.host import host
+from glyphstyle.imaging.filters import over, resize, scaled, size_of
+from glyphstyle.interface.context import Effort, Reporter
+from glyphstyle.jobs.effects import Learned, kept_backdrop, learn_effect, paint_text
+from glyphstyle.jobs.engines import Engine, make_context
+from glyphstyle.read.fonts import default_font
+from glyphstyle.read.styles import SUFFIX, is_style
+from glyphstyle.write.files import check_output, free_name, write_files
+from glyphstyle.write.pictures import encode_picture
+from glyphstyle.write.styles import encode_style
+
+PREVIEW_TEXT = "永Ag"
+PREVIEW_HEIGHT = 320
+
+
+@dataclass(frozen=True)
+class StyleFiles:
+    style: Path
+    preview: Path
+
+
+def learn_style(
+    picture: str | Path,
+    output: str | Path | None = None,
+    *,
+    mask: str | Path | None = None,
+    engine: str | None = None,
+    weights: str | Path | None = None,
+    effort: Effort = "normal",
+    force: bool = False,
+    seed: int = 0,
+    device: str = "auto",
+    reporter: Reporter | None = None,
+) -> StyleFiles:
+    """Learn the effect in `picture`, whose plain lettering `mask` shows if given; save it and a preview."""
+    picture, mask = Path(picture), Path(mask) if mask else None
+    inputs = [picture, *([mask] if mask else [])]
+    learner = Engine(host().engine(engine, "effect"), make_context(device, seed, reporter, effort), weights)
+    path = Path(output) if output else free_name(Path(picture.stem + SUFFIX))
+    if not is_style(path):
+        raise InputError(f"{path} is not the name of a style. End it in {SUFFIX}.")
+    check_output(path, inputs, replace=force)
+    preview = path.with_name(f"{path.stem}-preview.png")
+    if not path.exists():  # otherwise the preview belongs to the style being replaced
+        preview = free_name(preview)
+    check_output(preview, inputs)
+
+    learned = learn_effect(picture, mask, learner)
+    write_files(
+        [(path, encode_style(learned.style)), (preview, encode_picture(_preview(learned, learner), preview))]
+    )
+    return StyleFiles(path, preview)
+
+
+def _preview(learned: Learned, engine: Engine) -> Tensor:
+    """The example, the lettering found in it, and new text."""
+    style, ink = learned.style, learned.glyph.coverage
+    layer = paint_text(style, engine, [PREVIEW_TEXT], default_font(), style.em)
+    panels = [
+        learned.picture.premultiplied,
+        torch.cat([ink, ink, ink, torch.ones_like(ink)], 1),
+        over(layer, kept_backdrop(style, size_of(layer), style.em)),
+    ]
+    return torch.cat([resize(p, scaled(size_of(p), PREVIEW_HEIGHT / p.shape[2])) for p in panels], 3)

@@ -1,0 +1,1 @@
+"""What learned engines share: the device, the training loop, layers and losses."""

@@ -1,0 +1,30 @@
+"""Where tensors are computed, and at what precision."""
+
+from __future__ import annotations
+
+import torch
+
+from glyphstyle.errors import InputError
+
+
+def choose_device(name: str) -> str:
+    """Check `name`. `auto` is CUDA where there is one, else the CPU."""
+    if name == "auto":
+        return "cuda" if torch.cuda.is_available() else "cpu"
+    usable = ["cpu", *(f"cuda:{index}" for index in range(torch.cuda.device_count()))]
+    if name not in usable and f"{name}:0" not in usable:
+        raise InputError(f"This machine has no device '{name}'. Use one of: auto, {', '.join(usable)}.")
+    return name
+
+
+def fast_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware computes in bfloat16. Emulating it is far slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    features = torch.cpu.get_capabilities()
+    return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 while gradients are being taken, where that is faster. Results are drawn in float32."""
+    return torch.autocast(device.type, torch.bfloat16, torch.is_grad_enabled() and fast_bfloat16(device))

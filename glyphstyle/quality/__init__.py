@@ -1,0 +1,1 @@
+"""Measures of glyphs and pictures."""

@@ -1,0 +1,34 @@
+"""Which characters to draw."""
+
+from __future__ import annotations
+
+import unicodedata
+from pathlib import Path
+
+from glyphstyle.errors import InputError
+from glyphstyle.read.files import read_text
+from glyphstyle.read.text import visible
+
+CHARSETS = ("ascii", "gb2312", "gbk", "big5")  # each is also the name of a codec
+
+
+def chosen_characters(
+    charset: str | None, text: str | None, text_file: str | Path | None
+) -> list[str] | None:
+    """The characters that one of the three names, in order; None where none is given."""
+    given = [choice is not None for choice in (charset, text, text_file)]
+    if sum(given) > 1:
+        raise InputError(
+            "The characters are named twice. Give only one of --charset, --text and --text-file."
+        )
+    if charset is not None:
+        if charset.lower() not in CHARSETS:
+            raise InputError(f"There is no character set '{charset}'. Use one of: {', '.join(CHARSETS)}.")
+        return visible("".join(c for c in map(chr, range(0x10000)) if c.encode(charset, "ignore")))
+    if text_file is not None:
+        text = read_text(Path(text_file))
+    if text is None:
+        return None
+    if not (characters := visible(unicodedata.normalize("NFC", text))):
+        raise InputError(f"{text_file or 'The text'} has nothing to draw. Give some visible characters.")
+    return characters

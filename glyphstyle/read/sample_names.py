@@ -1,0 +1,86 @@
+"""Which character each sample shows, from the way its folder names them."""
+
+from __future__ import annotations
+
+import re
+import sys
+import unicodedata
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from glyphstyle.imaging.filters import blur, resize
+from glyphstyle.quality.measures import ink_boxes
+from glyphstyle.read.fonts import Font
+
+DECOYS = 60  # other characters that a sample is compared with
+AGREEING = 0.6  # share of samples that must look like their number's character for the numbers to be names
+
+
+def _character(code: int) -> str:
+    return chr(code) if code <= sys.maxunicode and unicodedata.category(chr(code))[0] not in "CZ" else ""
+
+
+def _plain(name: str) -> str:
+    """Names that can mean only one thing: `万`, `lan+万+2`, `uni4E00`, `0007_U+4E00`, `A_`."""
+    name = unicodedata.normalize("NFC", name)
+    if match := re.search(r"(?<![A-Za-z])(?:[Uu]\+|uni|u(?=[0-9]))([0-9A-Fa-f]{4,6})(?![0-9A-Za-z])", name):
+        return _character(int(match[1], 16))
+    words = [name] if len(name) == 1 else re.split(r"[-+_. ()]+|(?<=[^\x00-\x7f])\d+$", name)
+    singles = [word for word in words if len(word) == 1 and not word.isascii()]
+    if not singles and (match := re.fullmatch(r"(?:\w+\+)?([^\d])_?(?:[-+_ ]\(?\d+\)?)?", name)):
+        singles = [match[1]]
+    return _character(ord(singles[-1])) if singles else ""
+
+
+def _numeral(pattern: str, base: int) -> Callable[[str], str]:
+    return lambda name: _character(int(match[1], base)) if (match := re.fullmatch(pattern, name)) else ""
+
+
+REPEAT = r"(?:[-+_ ]\(?\d+\)?)?"
+NUMBERINGS: Sequence[Callable[[str], str]] = (
+    lambda name: match[1] if (match := re.fullmatch(rf"(?:\w+\+)?([0-9]){REPEAT}", name)) else "",
+    _numeral(rf"(?:0x)?([0-9A-Fa-f]{{2,6}}){REPEAT}", 16),
+    _numeral(rf"([0-9]{{2,7}}){REPEAT}", 10),
+)
+
+
+def name_samples(paths: Sequence[Path], shapes: Sequence[Tensor], source: Font) -> list[str]:
+    """The character of each of `shapes`, or `""`. `paths` are relative to the samples' folder.
+
+    A number may be a digit, a code in hex or decimal, or a mere count. The pictures decide for the whole folder.
+    """
+    names = [_plain(path.stem) or _plain(path.parent.name) for path in paths]
+    best, most = names, 0
+    for numbering in NUMBERINGS:
+        for part in (lambda path: path.stem, lambda path: path.parent.name):
+            tried = [name or numbering(part(path)) for name, path in zip(names, paths, strict=True)]
+            rows = [row for row, name in enumerate(tried) if name in source.characters and not names[row]]
+            if rows:
+                agreeing = _agreeing([shapes[row] for row in rows], [tried[row] for row in rows], source)
+                if agreeing > max(most, AGREEING * len(rows)):
+                    best, most = tried, agreeing
+    return best
+
+
+def _agreeing(shapes: Sequence[Tensor], names: Sequence[str], source: Font) -> int:
+    """How many of `shapes` look more like their named character than like nearly any other."""
+    everything = sorted(source.characters)
+    decoys = [*everything[:: len(everything) // DECOYS + 1], *names[:: len(names) // DECOYS + 1]]
+    drawn = source.draw([*names, *decoys], (80, 80), 56, (40, 60)).coverage.split(1)
+    seen, (named, others) = _silhouettes(shapes), _silhouettes(drawn).split([len(names), len(decoys)])
+    beaten = (seen @ others.T > (seen * named).sum(1, keepdim=True) + 1e-4).float().mean(1)
+    return int((beaten < 0.1).sum())
+
+
+def _silhouettes(shapes: Sequence[Tensor]) -> Tensor:
+    """Unit vectors that ignore a shape's size, place and finer style."""
+    squares = []
+    for shape in shapes:
+        left, top, right, bottom = ink_boxes(shape)[0].int().tolist()
+        squares.append(F.pad(resize(shape[..., top:bottom, left:right], (20, 20)), [2] * 4))
+    flat = blur(torch.cat(squares), 1.2).flatten(1)
+    return F.normalize(flat - flat.mean(1, keepdim=True))

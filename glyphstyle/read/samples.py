@@ -1,0 +1,121 @@
+"""A folder of glyph pictures, each given its place in the em."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from glyphstyle.errors import InputError
+from glyphstyle.imaging.filters import coordinates, crisp, resize, scaled, size_of
+from glyphstyle.interface.context import Reporter
+from glyphstyle.interface.tensors import Glyphs
+from glyphstyle.quality.measures import ink_boxes
+from glyphstyle.read.fonts import Font
+from glyphstyle.read.grid import Nudge, grid
+from glyphstyle.read.pictures import pictures_in, read_shape
+from glyphstyle.read.sample_names import name_samples
+
+MOST_SAMPLES = 5000
+LARGEST_SIDE = 512  # pixels kept of a sample
+TRACED_EM = 400  # pixels
+EDGE = 3  # pixels of paper kept around the ink
+TIGHT = 0.97  # share of a picture's width and height that the ink spans in a tight crop
+
+
+@dataclass(frozen=True)
+class Sample:
+    character: str
+    """`""` where its name does not say."""
+    coverage: Tensor
+    """`[1, 1, H, W]`, cropped to the ink."""
+    em: float
+    origin: tuple[float, float]
+    """With `em`, as in `Glyphs`."""
+
+    def drawing(self) -> Glyphs:
+        """The sample whole, fine enough to trace."""
+        whole = Glyphs(self.coverage, self.em, self.origin).at_em(TRACED_EM, "bicubic")
+        return replace(whole, coverage=crisp(whole.coverage - 0.5))
+
+    def on_grid(self, side: int, nudge: Nudge) -> Tensor:
+        """Its coverage `[1, 1, side, side]` on an engine's grid."""
+        (em, origin), whole = grid(side, nudge), self.drawing()
+        whole = whole.at_em(em)
+        pixels = (coordinates((side, side)).permute(0, 2, 3, 1) + 1) * side / 2
+        own = (pixels - torch.tensor(origin) + torch.tensor(whole.origin)) / torch.tensor(
+            size_of(whole.coverage)[::-1]
+        )
+        return crisp(F.grid_sample(whole.coverage, 2 * own - 1, align_corners=False) - 0.5)
+
+
+def read_samples(folder: Path, source: Font, reporter: Reporter) -> list[Sample]:
+    """The samples below `folder`. Of several of one character, that with the shortest name comes first."""
+    paths = sorted(pictures_in(folder, nested=True), key=lambda path: len(path.stem))
+    if len(paths) > MOST_SAMPLES:
+        raise InputError(f"{folder} holds over {MOST_SAMPLES:,} pictures. Keep the best few hundred.")
+    shapes = {}
+    for path in reporter.track(paths, "Reading the samples"):
+        try:
+            shape = read_shape(path)
+        except InputError as error:
+            reporter.note(f"Skipped: {error}")
+        else:
+            size = scaled(size_of(shape), min(1, LARGEST_SIDE / max(shape.shape)))
+            shapes[path.relative_to(folder)] = resize(shape, size)
+    if not shapes:
+        raise InputError(f"No picture in {folder} shows a glyph. Use dark glyphs on light, or light on dark.")
+    names = name_samples(list(shapes), list(shapes.values()), source)
+    return _placed(list(shapes.values()), names, source)
+
+
+def _placed(shapes: Sequence[Tensor], names: Sequence[str], source: Font) -> list[Sample]:
+    """Fit the samples to the source's glyphs: all together where they share a frame, else one by one."""
+    boxes = torch.cat([ink_boxes(shape) for shape in shapes]).view(-1, 2, 2)
+    frames = torch.tensor([size_of(shape)[::-1] for shape in shapes]).float()
+    wanted, known = _source_boxes(names, source)
+    shapes_differ = (frames[:, 0] / frames[:, 1]).log().std(correction=0) > 0.03
+    if shapes_differ or (boxes.diff(dim=1)[:, 0] / frames).amax(1).median() > TIGHT:
+        ems = boxes.diff(dim=1).norm(dim=2) / wanted.diff(dim=1).norm(dim=2)
+        origins = boxes.mean(1) - wanted.mean(1) * ems
+    else:
+        rows, heights = known if known.any() else ~known, frames[:, 1:]
+        mean, target = (boxes / heights[..., None])[rows].mean(0), wanted[rows].mean(0)
+        em = (mean.diff(dim=0).prod() / target.diff(dim=0).prod()).sqrt()
+        ems, origins = em * heights, (mean.mean(0) - target.mean(0) * em) * heights
+    samples = []
+    for name, shape, box, em, origin in zip(names, shapes, boxes, ems, origins, strict=True):
+        left, top = (box[0] - EDGE).clamp_min(0).int().tolist()
+        right, bottom = (box[1] + EDGE).int().tolist()
+        x, y = origin.tolist()
+        samples.append(
+            Sample(name, shape[..., top:bottom, left:right].clone(), float(em), (x - left, y - top))
+        )
+    return samples
+
+
+def _source_boxes(names: Sequence[str], source: Font) -> tuple[Tensor, Tensor]:
+    """The corners `[N, 2, 2]` of each name's ink in ems from its origin, y down; and which the source has.
+
+    The others get the box of the source's average glyph.
+    """
+
+    def corners(character: str) -> Tensor | None:
+        run = source.alone(source.glyph_id(character))
+        if not (box := source.bounds(run)):
+            return None
+        return torch.tensor([[box[0] - run.advance / 2, -box[3]], [box[2] - run.advance / 2, -box[1]]])
+
+    everything = sorted(source.characters)
+    some = [box for box in map(corners, everything[:: len(everything) // 300 + 1]) if box is not None]
+    if not some:
+        raise InputError(f"The glyphs of {source.name} are blank. Use another source font.")
+    usual = torch.stack(some).median(0).values
+    found = [corners(name) if name in source.characters else None for name in names]
+    return torch.stack([usual if box is None else box for box in found]), torch.tensor(
+        [box is not None for box in found]
+    )

@@ -1,0 +1,27 @@
+"""`.gstyle` files: one safetensors file, described by JSON in its metadata."""
+
+from __future__ import annotations
+
+import json
+
+import torch
+
+from glyphstyle.interface.tensors import Style
+from glyphstyle.read.styles import BACKDROP, FORMAT, KEY, OWN
+from glyphstyle.write.files import encode_tensors
+
+
+def encode_style(style: Style) -> bytes:
+    tensors = {OWN + name: tensor for name, tensor in style.tensors.items()}
+    if style.backdrop is not None:
+        tensors[BACKDROP] = (style.backdrop * 255).round().to(torch.uint8)
+    description = {
+        "format": FORMAT,
+        "engine": style.engine,
+        "engine_version": style.engine_version,
+        "em": style.em,
+        "reach": style.reach,
+        "settings": dict(style.settings),
+        "example": dict(style.example),
+    }
+    return encode_tensors(tensors, {KEY: json.dumps(description)})

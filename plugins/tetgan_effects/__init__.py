@@ -1,0 +1,18 @@
+"""Text effects: a compact TET-GAN finds the lettering, and its generator is tuned on the one example."""
+
+from glyphstyle.interface.hooks import EngineInfo, hookimpl
+from glyphstyle_weights import FOLDER
+
+
+@hookimpl
+def glyphstyle_engines() -> list[EngineInfo]:
+    return [
+        EngineInfo(
+            name="tetgan-effects",
+            kind="effect",
+            summary="Learns an effect from one picture, and finds its lettering.",
+            factory=f"{__name__}.engine:TetGanEffects",
+            weights=FOLDER / "tetgan-effects.safetensors",
+            priority=100,
+        )
+    ]

@@ -1,0 +1,107 @@
+"""The effects generator: a small network that colours each pixel from the geometry around it.
+
+Saved styles hold a `Shader`'s weights, so neither it nor `Geometry` may change what it computes.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from glyphstyle.imaging.filters import blur, resize, scaled, size_of, slopes
+from glyphstyle.learning.device import mixed_precision
+from glyphstyle.learning.layers import with_weights
+from glyphstyle.quality.measures import ink_boxes
+
+POINTS_PER_EM = 200  # the lengths below are in points
+DEPTHS = (1, 2, 4, 8, 16, 40)
+BLURS = (1, 2, 4, 8, 16)
+# Looking at the distance field from aside is what finds the edge of a drop shadow or an extrusion.
+ASIDE = [
+    (r * math.cos(turn * math.pi / 4), r * math.sin(turn * math.pi / 4)) for r in (4, 10) for turn in range(8)
+]
+STEPS = [1.5 * step for step in range(-20, 8)]  # a sharp step at each of these depths lets outlines be crisp
+FEATURES = 1 + len(DEPTHS) + len(STEPS) + 2 + 3 * len(BLURS) + len(ASIDE) + 2
+WIDTH, LAYERS = 96, 3
+SMALLEST_BODY = 170  # gradients span the ink, but are not squeezed onto a dash or a full stop
+
+
+class Geometry:
+    """Describes any place on a batch of shapes. `depth` is in pixels, of which a point has `point`."""
+
+    def __init__(self, coverage: Tensor, depth: Tensor, point: float) -> None:
+        height, width = size_of(coverage)
+        self.sharp = torch.cat([coverage, depth / point], 1)
+        self.per_point = torch.tensor([2 * point / width, 2 * point / height], device=depth.device)
+        # Blurred fields gain nothing from more than two pixels to the point.
+        shrink = min(1, 2 / point)
+        ink, deep = resize(self.sharp, scaled((height, width), shrink)).chunk(2, 1)
+        pixel = point * shrink
+        fields = [slope * pixel for slope in slopes(blur(deep, 0.8 * pixel))]
+        for sigma in BLURS:
+            soft = blur(ink, sigma * pixel)
+            fields += [2 * soft - 1, *(slope * (3 * sigma * pixel) for slope in slopes(soft))]
+        self.soft, self.deep = torch.cat(fields, 1), deep
+        corners = (
+            ink_boxes(coverage).view(-1, 2, 2) / torch.tensor([width, height], device=depth.device) * 2 - 1
+        )
+        self.centre = corners.mean(1, keepdim=True)
+        self.half = torch.maximum(corners.diff(dim=1), SMALLEST_BODY * self.per_point) / 2
+
+    def at(self, places: Tensor) -> Tensor:
+        """`[N, P, FEATURES]` for `places` `[N, P, 2]`, given as by `filters.coordinates`."""
+
+        def read(fields: Tensor, where: Tensor) -> Tensor:
+            return F.grid_sample(fields, where, padding_mode="border", align_corners=False).flatten(1, 2)
+
+        ink, depth = read(self.sharp, places[:, None]).chunk(2, 1)
+        aside = read(self.deep, places[:, None] + (places.new_tensor(ASIDE) * self.per_point)[:, None])
+        parts = [
+            2 * ink - 1,
+            (depth / places.new_tensor(DEPTHS)[:, None]).tanh(),
+            ((depth - places.new_tensor(STEPS)[:, None]) / 1.5).clamp(-0.5, 0.5),
+            read(self.soft, places[:, None]),
+            (aside / 6).tanh() / 2,
+            ((places - self.centre) / self.half).clamp(-1.5, 1.5).mT,
+        ]
+        return torch.cat(parts, 1).mT
+
+
+class Shader(nn.Module):
+    """Features `[N, P, FEATURES]` to premultiplied RGBA `[N, P, 4]`."""
+
+    STEERING = (2 * WIDTH,) * LAYERS + (2 * 4,)
+
+    def __init__(self) -> None:
+        super().__init__()
+        sizes = (FEATURES, *[WIDTH] * LAYERS, 4)
+        self.layers = nn.ModuleList(nn.Linear(a, b) for a, b in pairwise(sizes))
+
+    def forward(self, features: Tensor, steering: Tensor | None = None) -> Tensor:
+        """`steering` `[N, sum(STEERING)]` scales and shifts the output of each layer."""
+        x, turns = features, None if steering is None else self._turns(steering[:, None])
+        with mixed_precision(features.device):
+            for number, layer in enumerate(self.layers):
+                x = layer(F.silu(x) if number else x)
+                if turns:
+                    x = torch.addcmul(turns[number][1], x, turns[number][0])
+        x = x.float()
+        alpha = (x[..., 3:] + 3 * features[..., :1]).sigmoid()
+        return torch.cat([(x[..., :3] + 0.5) * alpha, alpha], -1)
+
+    def _turns(self, steering: Tensor) -> Sequence[tuple[Tensor, Tensor]]:
+        halves = [part.chunk(2, -1) for part in steering.split(self.STEERING, -1)]
+        return [(1 + scale, shift) for scale, shift in halves]
+
+    def steered(self, steering: Tensor) -> Shader:
+        """A shader that needs no steering, with one effect's `[sum(STEERING)]` folded into its weights."""
+        weights = self.state_dict()
+        for number, (scale, shift) in enumerate(self._turns(steering)):
+            weights[f"layers.{number}.weight"] = weights[f"layers.{number}.weight"] * scale[:, None]
+            weights[f"layers.{number}.bias"] = weights[f"layers.{number}.bias"] * scale + shift
+        return with_weights(Shader(), weights, str(steering.device))

@@ -1,0 +1,69 @@
+"""Flows: smooth fields `[N, 2, h, w]` that move strokes, in the units of `filters.warp`."""
+
+from __future__ import annotations
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from glyphstyle.imaging.filters import blur, resize, slopes, warp
+
+GRID = 16  # cells across a registration: finer ones reshape strokes instead of moving them
+LEVELS = ((32, 1.6, 3), (32, 0.8, 3), (64, 0.9, 3))  # picture size, blur, rounds
+STIFFNESS = 9.0  # how much a cell of the registration follows its neighbours
+
+
+@torch.no_grad()
+def register(moving: Tensor, fixed: Tensor) -> Tensor:
+    """The flow that lays `moving` on `fixed`: Gauss-Newton steps with a smoothness term, coarse to fine."""
+    pair = resize(torch.cat([moving, fixed], 1), (64, 64))
+    # Equal ink, or a light glyph would be stretched to cover a heavy one.
+    pair = pair * 0.2 / pair.mean((2, 3), keepdim=True).clamp_min(0.02)
+    flow = pair.new_zeros(len(pair), 2, GRID, GRID)
+    near = torch.eye(GRID, device=pair.device)
+    near = F.avg_pool1d(F.pad(near[None], [1, 1], "replicate"), 3, 1)[0]
+    for side, sigma, rounds in LEVELS:
+        loose, still = blur(F.avg_pool2d(pair, 64 // side), sigma).chunk(2, 1)
+        for _ in range(rounds):
+            moved = warp(loose, flow)
+            dx, dy = slopes((moved + still) * (side / 4))
+            miss = still - moved
+            sums = F.avg_pool2d(torch.cat([dx * dx, dy * dy, dx * dy, dx * miss, dy * miss], 1), side // GRID)
+            own, cross, pull = (near.mT @ sums @ near).split([2, 1, 2], 1)
+            wanted = pull + own * flow + cross * flow.flip(1)
+            own = own + STIFFNESS + 0.02
+            inverse = 1 / (own[:, :1] * own[:, 1:] - cross**2)
+            for _ in range(8):
+                force = torch.add(wanted, near.mT @ flow @ near, alpha=STIFFNESS)
+                flow = (own.flip(1) * force - cross * force.flip(1)) * inverse
+    return flow
+
+
+def _edges(glyphs: Tensor) -> tuple[Tensor, Tensor]:
+    """`[N, 2, H, W]` twice: the strength of vertical and horizontal edges, and of those exactly so."""
+    edges = torch.cat(slopes(glyphs), 1).abs()
+    return edges, (edges - 12 * edges.flip(1)).clamp_min(0)
+
+
+def rigidity_of(glyphs: Tensor) -> Tensor:
+    """`[2]` in 0..1: how strictly a face keeps its stems upright, and its bars level."""
+    edges, true = _edges(blur(F.avg_pool2d(glyphs, 2), 1.0))
+    share = true.sum((0, 2, 3)) / edges.sum((0, 2, 3)).clamp_min(1e-6)
+    return ((share - 0.2) / 0.11).clamp(0, 1)  # written faces measure below this range, built ones above
+
+
+def straighten(flow: Tensor, source: Tensor, rigidity: Tensor) -> Tensor:
+    """`flow` at twice its resolution, changed as little as keeps the source's stems and bars true."""
+    cells = 2 * flow.shape[-1]
+    flow = resize(flow, (cells, cells), "bicubic")
+    true = F.adaptive_avg_pool2d(_edges(source)[1], cells)
+    # Each line of cells is one least-squares problem: stems tie x down a column, bars tie y along a row.
+    lines = torch.stack([flow[:, 0].mT, flow[:, 1]], 1)
+    true = F.max_pool2d(torch.stack([true[:, 0].mT, true[:, 1]], 1), (5, 1), 1, (2, 0))
+    ties = (
+        400 * rigidity[..., None, None] * (8 * torch.minimum(true[..., 1:], true[..., :-1])).clamp(0, 1) ** 2
+    )
+    diagonal = 1 + F.pad(ties, [0, 1]) + F.pad(ties, [1, 0])
+    system = torch.diag_embed(diagonal) - torch.diag_embed(ties, 1) - torch.diag_embed(ties, -1)
+    lines = torch.linalg.solve(system, lines[..., None])[..., 0]
+    return torch.stack([lines[:, 0].mT, lines[:, 1]], 1)

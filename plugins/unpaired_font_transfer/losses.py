@@ -1,0 +1,47 @@
+"""What the generator is taught by a glyph and its counterpart in the target letterform."""
+
+from __future__ import annotations
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from glyphstyle.imaging.filters import blur, resize, size_of, warp
+from glyphstyle_plugins.unpaired_font_transfer.flow import register
+from glyphstyle_plugins.unpaired_font_transfer.networks import Generator
+
+ANCHOR = (
+    0.25  # share of the moved source in what the target is laid on, which stops the two networks drifting
+)
+BENDING, STRETCHING = 200, 25  # stiff enough to forbid a bump narrower than two strokes
+
+
+def pair_losses(
+    generator: Generator, source: Tensor, target: Tensor, code: Tensor, rigidity: Tensor
+) -> dict[str, Tensor]:
+    """Losses `[N]` for each pair.
+
+    The target is first laid on the generator's drawing. How far it had to move teaches the layout, and
+    what still differs teaches the strokes, so a stroke in a slightly wrong place is not learned as a blur.
+    """
+    flow, moved = generator.place(source, code, rigidity)
+    logits = generator.ink(moved, code)
+    drawn = logits.sigmoid()
+    with torch.no_grad():
+        guide = torch.lerp(F.avg_pool2d(drawn, 4), F.avg_pool2d(moved, 2), ANCHOR)
+        rest = resize(register(F.avg_pool2d(target, 4), guide), size_of(flow), "bicubic")
+        aligned = warp(target, rest)
+        wanted = warp(flow, -rest, "border") - rest
+        near_ink = blur(F.adaptive_avg_pool2d(moved, size_of(flow)), 1.0) + 0.02
+    each = (1, 2, 3)
+    layout = (F.smooth_l1_loss(flow, wanted, reduction="none", beta=0.01) * near_ink).mean(each)
+    # Nothing else holds the flow where there is no ink, and a fold there drags strokes into the margin.
+    strains = [flow.diff(dim=axis) for axis in (2, 3)]
+    bends = [strain.diff(dim=axis).square().mean(each) for strain in strains for axis in (2, 3)]
+    stretches = [strain.square().mean(each) for strain in strains]
+    return {
+        "layout": 10 * layout / near_ink.mean(each),
+        "smoothness": BENDING * torch.stack(bends).sum(0) + STRETCHING * torch.stack(stretches).sum(0),
+        "strokes": 2 * F.binary_cross_entropy_with_logits(logits, aligned, reduction="none").mean(each),
+        "overlap": 1 - (2 * (drawn * aligned).sum(each) + 1) / ((drawn + aligned).sum(each) + 1),
+    }

@@ -1,0 +1,108 @@
+"""Fitting the pretrained generator to one user's samples."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+
+from glyphstyle.imaging.filters import blur, coordinates, crisp, size_of, warp
+from glyphstyle.interface.context import Context
+from glyphstyle.interface.engines import Course
+from glyphstyle.interface.tensors import Glyphs, Style
+from glyphstyle.learning.layers import stored
+from glyphstyle.learning.loop import fit
+from glyphstyle.quality.measures import stroke_widths
+from glyphstyle_plugins.unpaired_font_transfer.flow import rigidity_of
+from glyphstyle_plugins.unpaired_font_transfer.losses import pair_losses
+from glyphstyle_plugins.unpaired_font_transfer.networks import CODE, SIDE, Generator, Pretrained
+
+STEPS = {"quick": 80, "normal": 500, "best": 2000}
+MOST_EPOCHS = 60  # more, and a few samples are learned by heart
+BATCH = 8
+RATE = 6e-4
+PROBES = 8  # samples on which the pretrained letterforms are compared
+
+
+class Letterform(nn.Module):
+    """The generator with the code of one letterform: what a saved style holds."""
+
+    rigidity: Tensor
+    threshold: Tensor
+
+    def __init__(self, generator: Generator) -> None:
+        super().__init__()
+        self.generator = generator
+        self.code = nn.Parameter(torch.zeros(CODE))
+        self.register_buffer("rigidity", torch.ones(2))
+        self.register_buffer("threshold", torch.zeros(()))
+
+    def settings(self, count: int) -> tuple[Tensor, Tensor]:
+        return self.code.expand(count, -1), self.rigidity.expand(count, -1)
+
+    def logits(self, source: Tensor) -> Tensor:
+        """Blurred just enough to hide the cells in which the generator draws."""
+        source = source.to(self.code.device)
+        return torch.cat(
+            [blur(self.generator(part, *self.settings(len(part))), 0.9) for part in source.split(BATCH)]
+        )
+
+    def forward(self, source: Tensor) -> Tensor:
+        return crisp(self.logits(source) - self.threshold).cpu()
+
+
+def tune(pretrained: Pretrained, samples: Glyphs, source: Glyphs, context: Context) -> Style:
+    form = Letterform(pretrained.generator).to(context.device)
+    targets = samples.coverage.to(context.device)
+    starts = _counterparts(form, pretrained, samples, source).to(context.device)
+    some = torch.randperm(len(targets))[:64]
+    form.rigidity.copy_(rigidity_of(targets[some]))
+    _start_from_nearest(form, pretrained, starts[some[:PROBES]], targets[some[:PROBES]], context)
+
+    def losses() -> dict[str, Tensor]:
+        rows = torch.randint(len(targets), (BATCH,))
+        start, target = _shifted_and_scaled(torch.cat([starts[rows], targets[rows]], 1)).chunk(2, 1)
+        each = pair_losses(form.generator, start, target, *form.settings(BATCH))
+        return {name: loss.mean() for name, loss in each.items()}
+
+    steps = min(STEPS[context.effort], MOST_EPOCHS * len(targets) // BATCH)
+    fit(Course(form, losses, RATE), steps, context, "Learning the letterform")
+    # Cut the logits where they give as much ink as the samples have.
+    logits = form.logits(starts[some]).flatten()[::5]
+    form.threshold.copy_(logits.quantile(1 - targets[some].mean()).clamp(-1.5, 1.5))
+    return Style(stored(form), samples.em)
+
+
+def _counterparts(form: Letterform, pretrained: Pretrained, samples: Glyphs, source: Glyphs) -> Tensor:
+    """A plain glyph for each sample: the source's, or else the sample itself redrawn as a plain one."""
+    rows = {label: row for row, label in enumerate(source.labels)}
+    form.code.copy_(pretrained.codes[0])
+    return torch.cat([
+        source.coverage[rows[label], None] if label in rows else form(sample[None])
+        for sample, label in zip(samples.coverage, samples.labels or [""] * len(samples), strict=True)
+    ])  # fmt: skip
+
+
+def _start_from_nearest(
+    form: Letterform, pretrained: Pretrained, starts: Tensor, targets: Tensor, context: Context
+) -> None:
+    """Take the code of the pretrained letterform that, at the samples' weight, draws them best."""
+    scores = []
+    for index in context.reporter.track(range(len(pretrained.codes)), "Comparing letterforms"):
+        form.code.copy_(pretrained.codes[index])
+        gap = (stroke_widths(targets).mean() - stroke_widths(form(starts[:2])).mean()) / (0.8 * SIDE)
+        code = pretrained.code([index], gap.clamp(-0.008, 0.03).expand(1, 2))[0]
+        form.code.copy_(code)
+        each = pair_losses(form.generator, starts, targets, *form.settings(len(starts)))
+        scores.append((float((each["overlap"] + 0.3 * each["layout"]).mean()), index, code))
+    form.code.copy_(min(scores)[2])
+    if DEBUG:
+        print([(round(s, 3), i) for s, i, _ in sorted(scores)[:5]], form.rigidity)
+
+
+DEBUG = 0
+
+
+def _shifted_and_scaled(pairs: Tensor) -> Tensor:
+    """The paper's augmentation, the same for both glyphs of a pair."""
+    zoom, shift = (torch.rand(len(pairs), n, 1, 1, device=pairs.device) * 2 - 1 for n in (2, 2))
+    return warp(pairs, 0.05 * zoom * coordinates(size_of(pairs), pairs.device) + 0.03 * shift)
