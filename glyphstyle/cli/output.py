@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
+from time import monotonic
 from typing import TypeVar
 
 from rich.console import Console
@@ -36,10 +36,10 @@ class Log(Reporter):
     """Progress as plain lines."""
 
     def track(self, items: Sequence[T], label: str) -> Iterator[T]:
-        start = time.monotonic()
+        start = monotonic()
         due = start + 1
         for done, item in enumerate(items):
-            if done and (now := time.monotonic()) > due:
+            if done and (now := monotonic()) > due:
                 left = timedelta(seconds=round((now - start) * (len(items) - done) / done))
                 say(f"{label}: {done / len(items):.0%}, {left} left")
                 due = now + SECONDS_BETWEEN_LINES

@@ -5,12 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import cv2
-import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import Size, blur, coordinates, resize, scaled, size_of
+from glyphstyle.imaging.filters import Size, blur, coordinates, resize, rim_of, scaled, size_of
 
 WIDEST_USUAL_EFFECT = 0.2  # ems; beyond it, only what stands out from a plain backdrop counts as effect
 FAINTEST = 0.012  # the smallest change of colour that counts as effect
@@ -34,8 +33,10 @@ def separate(picture: Tensor, depth: Tensor, em: float) -> Separation:
     strays = _strays(picture, far)
     guess = fill(picture, far & ~strays)
     miss = blur((picture - guess).abs().amax(1, keepdim=True), 1.5)
-    doubt = float(miss[(away > limit - 4) & (away < limit + 1)].median().nan_to_num())
-    changed = miss > FAINTEST + 2.5 * doubt
+    # Just inside the limit the effect has usually ended, so the misses there are those of the filling.
+    edge = miss[(away > limit - 5) & (away < limit + 1) & ~strays]
+    doubt, worst = edge.quantile(torch.tensor([0.5, 0.95])).tolist() if len(edge) else (0.0, 0.0)
+    changed = miss > FAINTEST + max(2.5 * doubt, 1.3 * worst)
     rings = (away.clamp_min(0) / 2).long().flatten()
     shares = rings.bincount(changed.flatten().float()) / rings.bincount().clamp_min(1)
     quiet = (shares < 0.04).nonzero()
@@ -46,15 +47,17 @@ def separate(picture: Tensor, depth: Tensor, em: float) -> Separation:
 
 
 def _strays(picture: Tensor, far: Tensor) -> Tensor:
-    """The far parts of an effect, such as flames: marks on a plain backdrop that lead back to the lettering."""
+    """Far parts of an effect, such as flames: marks on a plain backdrop that lead back to the ink."""
     rest = (picture - _trend(picture, far)).abs().amax(1, keepdim=True)
     marked = (blur(rest, 1.5) > FAINTEST + 5 * rest[far].median()) | ~far
     _, parts = cv2.connectedComponents(marked[0, 0].byte().numpy())
-    attached = np.isin(parts, np.unique(parts[~far[0, 0].numpy()])) & far[0, 0].numpy()
-    rim = np.concatenate([attached[0], attached[-1], attached[:, 0], attached[:, -1]])
-    if rim.mean() > 0.3 or attached.sum() > 0.7 * int(far.sum()):  # then they are the backdrop's own pattern
+    labels = torch.from_numpy(parts).view_as(far)
+    attached = torch.isin(labels, labels[~far].unique()) & far
+    if (
+        rim_of(attached).float().mean() > 0.3 or attached.sum() > 0.7 * far.sum()
+    ):  # the backdrop's own pattern
         return torch.zeros_like(far)
-    return F.max_pool2d(torch.from_numpy(attached)[None, None].float(), 7, 1, 3) > 0
+    return F.max_pool2d(attached.float(), 7, 1, 3) > 0
 
 
 def _trend(picture: Tensor, known: Tensor) -> Tensor:
@@ -94,6 +97,20 @@ def _shift_errors(detail: Tensor, known: Tensor) -> Tensor:
     return (total / pairs).where(pairs > 0.08 * known.sum(), torch.inf)
 
 
+def _along_rays(detail: Tensor, known: Tensor, to_beat: float) -> Tensor | None:
+    """`detail` as a sunburst from the centre, if that explains it better than the squared error `to_beat`."""
+    height, width = size_of(detail)
+    x, y = coordinates((height, width))[0].flatten(1)
+    spokes = 2 * (height + width)
+    spoke = ((torch.atan2(y * height, x * width) / (2 * torch.pi) + 0.5) * spokes).long() % spokes
+    values = torch.cat([detail, known], 1)[0].flatten(1)
+    sums = torch.zeros(len(values), spokes).index_add_(1, spoke, values)
+    means = _spread(sums[None, :4, None], sums[None, 4:, None])[0, :, 0]
+    rays = means[:, spoke].view_as(detail)
+    error = float(((rays - detail) * known).square().sum() / known.sum())
+    return blur(rays, 0.6) if error < min(to_beat, 0.3 * float(detail.square().sum() / known.sum())) else None
+
+
 def fill(picture: Tensor, known: Tensor) -> Tensor:
     """Replace what is not `known`: broad colour by interpolation, pattern by copying where it repeats."""
     height, width = size = size_of(picture)
@@ -110,6 +127,8 @@ def fill(picture: Tensor, known: Tensor) -> Tensor:
     dips = -F.max_pool2d(-F.pad(errors[None, None], [4] * 4, "circular"), 9, 1)[0, 0]
     best = errors.where(errors == dips, torch.inf).flatten().topk(min(160, errors.numel()), largest=False)
     soft = (2 * blur(seen, 2) - 1).clamp_min(0) * seen
+    if (rays := _along_rays(detail, seen, float(best.values[0]))) is not None:
+        return (broad + torch.lerp(rays, detail, soft)).clamp(0, 1)
     source = F.pad(torch.cat([detail, soft], 1), [width, width, height, height])
     wanting = 1 - seen
     for index in best.indices[best.values.isfinite()].tolist():
@@ -142,7 +161,11 @@ def _widen(picture: Tensor, width: int) -> Tensor:
     if (
         errors.min() > pattern.square().mean()
     ):  # no better than chance by half, so only its grain can be tiled
-        broad = blur(picture, 2.5)
+        grain = picture - blur(picture, 2.5)
+        usual = 4 * float(
+            grain[:, :3].abs().median()
+        )  # stronger marks are edges, which belong to what is stretched
+        broad = picture - grain.clamp(-usual, usual)
     period = periods[int(errors.argmin())]
     tile = (picture - broad)[..., : period + lap]
     tile[..., :lap] = torch.lerp(tile[..., period:], tile[..., :lap], torch.linspace(0, 1, lap))

@@ -65,6 +65,11 @@ def slopes(pictures: Tensor) -> tuple[Tensor, Tensor]:
     )
 
 
+def rim_of(pictures: Tensor) -> Tensor:
+    """The outermost pixels, in a row."""
+    return torch.cat([pictures[..., 0, :], pictures[..., -1, :], pictures[..., 0], pictures[..., -1]], -1)
+
+
 def crisp(field: Tensor) -> Tensor:
     """The coverage of where `field` is positive, with an edge one pixel wide however soft the field is."""
     return (0.5 + field / torch.hypot(*slopes(field)).clamp_min(1e-3)).clamp(0, 1)

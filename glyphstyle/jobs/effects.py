@@ -17,7 +17,7 @@ from glyphstyle.jobs.engines import Engine
 from glyphstyle.quality.measures import has_ink, stroke_widths
 from glyphstyle.read.fonts import Font, default_font
 from glyphstyle.read.lettering import as_glyph
-from glyphstyle.read.pictures import read_picture, read_shape
+from glyphstyle.read.pictures import read_ink, read_picture
 from glyphstyle.read.text import TRACKING, set_text, weight_to_match
 
 # An example is learned at no more than this size, which bounds the time taken and the style's file.
@@ -77,7 +77,7 @@ def learn_effect(path: Path, mask: Path | None, engine: Engine) -> Learned:
 
 
 def _read_mask(path: Path, size: Size) -> Tensor:
-    coverage = read_shape(path)
+    coverage = read_ink(path).coverage
     height, width = size_of(coverage)
     if abs(width / height * size[0] / size[1] - 1) > 0.02:
         raise InputError(
@@ -88,7 +88,7 @@ def _read_mask(path: Path, size: Size) -> Tensor:
 
 
 def paint_text(style: Style, engine: Engine, lines: list[str], font: Font, em: float) -> Tensor:
-    """The effect on `lines` as one premultiplied layer. The default font is fitted to the example's weight."""
+    """The effect on `lines` as a premultiplied layer. The default font takes the example's weight."""
     fitted = font is default_font()
     bolder = weight_to_match(font, style.example["stroke"]) if fitted else 0
     page = set_text(lines, font, em, style.reach + AIR, bolder, TRACKING * fitted)

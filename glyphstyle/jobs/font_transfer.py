@@ -137,8 +137,8 @@ def _learn(samples: Sequence[Sample], source: Font, engine: Engine, work: WorkFo
     side, names = engine.side, tuple(sample.character for sample in samples)
     if unnamed := names.count(""):
         engine.context.reporter.note(
-            f"The names of {unnamed} samples give no character, so they teach the look but are not in the font. "
-            "Name a sample after its character, as in 永.png, to keep it."
+            f"The names of {unnamed} samples give no character, so they only teach the look. "
+            "Name a sample after its character, as in 永.png, to have it in the font."
         )
     nudges = {c: nudge_of(source, source.glyph_id(c)) for c in names if c in source.characters}
     shared = [c for c, nudge in nudges.items() if nudge]

@@ -24,7 +24,7 @@ from glyphstyle.jobs.engines import Engine, make_context
 from glyphstyle.read.files import read_bytes
 from glyphstyle.read.fonts import default_font, read_font
 from glyphstyle.read.lettering import as_glyph
-from glyphstyle.read.pictures import read_picture, read_shape
+from glyphstyle.read.pictures import read_ink, read_picture
 from glyphstyle.read.styles import SUFFIX, is_style, read_style
 from glyphstyle.read.text import clean_text
 from glyphstyle.write.files import check_output, free_name, write_file, write_files
@@ -85,7 +85,7 @@ def stylize(
 
     def results() -> Iterator[tuple[Path, bytes]]:
         for shape, path in context.reporter.track(list(plan.items()), "Painting"):
-            glyphs = as_glyph(read_shape(shape), effect.example["em"])
+            glyphs = as_glyph(read_ink(shape).coverage, effect.example["em"])
             layer = painter.paint(effect, glyphs).premultiplied
             yield path, encode_picture(over(layer, behind(effect, size_of(layer), glyphs.em)), path)
 
@@ -105,7 +105,7 @@ def _effect(
 
 
 def _learned_once(picture: Path, engine: Engine) -> Style:
-    """Learn `picture`, unless the cache has it. The cache is only ever a saving: it may be unwritable or damaged."""
+    """Learn `picture`, unless the cache has it. The cache may be unwritable or damaged, at no harm."""
     key = sha256(read_bytes(picture) + engine.fingerprint().encode()).hexdigest()
     cached = user_cache_path("glyphstyle") / (key + SUFFIX)
     with contextlib.suppress(InputError):

@@ -27,7 +27,7 @@ class Critic(nn.Module):
         return self.head(x).mean((1, 2, 3))
 
     def losses(self, real: Tensor, made: Tensor, condition: Tensor) -> tuple[Tensor, Tensor]:
-        """The generator's loss and the critic's own. Each reaches only its own network, so they can be summed."""
+        """The generator's loss and the critic's own. Each reaches only its own network."""
         frozen = {name: weight.detach() for name, weight in self.named_parameters()}
         fooling = -functional_call(self, frozen, (made, condition)).mean()
         made = made.detach()

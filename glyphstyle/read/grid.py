@@ -38,5 +38,6 @@ def nudge_of(font: Font, glyph: int) -> Nudge | None:
 def on_grid(font: Font, glyphs: Sequence[int], side: int, labels: Sequence[str] = ()) -> Glyphs:
     """`glyphs`, each moved by its nudge."""
     em, origin = grid(side)
-    runs = [Run(((g, *(nudge_of(font, g) or (0, 0))),), font.alone(g).advance) for g in glyphs]
+    nudges = [nudge_of(font, glyph) or (0, 0) for glyph in glyphs]
+    runs = [Run(((g, x, y),), font.alone(g).advance) for g, (x, y) in zip(glyphs, nudges, strict=True)]
     return Glyphs(font.rasterize(runs, (side, side), em, origin), em, origin, tuple(labels))

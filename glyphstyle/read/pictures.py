@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
@@ -13,6 +14,7 @@ from PIL import Image, ImageCms, ImageOps
 from torch import Tensor
 
 from glyphstyle.errors import InputError
+from glyphstyle.imaging.filters import rim_of
 from glyphstyle.interface.tensors import Painted
 from glyphstyle.read.files import read_bytes
 
@@ -56,36 +58,35 @@ def _srgb(image: Image.Image) -> Image.Image:
     return rgba
 
 
-def ink_of(picture: Painted) -> Tensor:
-    """Coverage `[1, 1, H, W]` of a plain shape: dark on light, light on dark, or cut out in alpha."""
-    rgba = picture.rgba[0].numpy()
-    alpha, tone = rgba[3], rgba[:3].mean(0)
-    if alpha.min() < 0.5 < alpha.max():
-        solid = tone[alpha > 0.5]
-        if np.ptp(np.percentile(solid, [2, 98])) < 0.5 or len(solid) < 0.7 * alpha.size:
-            return picture.rgba[:, 3:].clone()
-    tone = np.where(alpha > 0.5, tone, np.median(tone[alpha >= alpha.max() / 2]))
+@dataclass(frozen=True)
+class Ink:
+    coverage: Tensor
+    """`[1, 1, H, W]`."""
+    dark: bool | None
+    """Whether it is darker than its paper; None for a shape cut out in alpha."""
+
+
+def read_ink(path: Path, dark: bool | None = None) -> Ink:
+    """A mask, a logo or a drawn glyph. Unless `dark` names the ink, the paper is what surrounds it."""
+    picture = read_picture(path).rgba
+    alpha, tone = picture[0, 3].numpy(), picture[0, :3].mean(0).numpy()
+    solid = tone[alpha >= alpha.max() / 2]
+    # A page with transparent corners is not a cut-out.
+    if len(solid) < alpha.size and (
+        len(solid) < 0.7 * alpha.size or np.ptp(np.percentile(solid, [2, 98])) < 0.5
+    ):
+        return Ink(picture[:, 3:] / float(alpha.max()), None)
+    tone = np.where(alpha > 0.5, tone, np.median(solid))
     cut, _ = cv2.threshold((tone * 255).round().astype(np.uint8), 0, 255, cv2.THRESH_OTSU)
     light = tone * 255 > cut + 0.5
-    if light.all() or not light.any():
-        return torch.zeros_like(picture.rgba[:, 3:])
-    # The paper is what surrounds the shape. Tight crops have ink on the rim too, so the whole has a say.
-    rim = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]])
-    inked = ~light if 2 * rim.mean() + light.mean() > 1.5 else light
-    paper = np.median(tone[~inked])
-    strength = np.abs(tone[inked] - paper)
-    if strength.mean() < LEAST_CONTRAST:
-        return torch.zeros_like(picture.rgba[:, 3:])
-    full = np.percentile(strength, 75) * np.sign(tone[inked].mean() - paper)
-    return torch.from_numpy(((tone - paper) / full).clip(0, 1).astype(np.float32))[None, None]
-
-
-def read_shape(path: Path) -> Tensor:
-    """The coverage of a mask, a logo or a drawn glyph."""
-    coverage = ink_of(read_picture(path))
-    if coverage.max() <= 0.5:
+    if light.all() or not light.any() or tone[light].mean() - tone[~light].mean() < LEAST_CONTRAST:
         raise InputError(f"{path} is blank. Use a picture of a dark shape on light, or a light one on dark.")
-    return coverage
+    if dark is None:  # tight crops have ink on the rim too, so the whole picture has a say
+        dark = bool(2 * float(rim_of(torch.from_numpy(light)).float().mean()) + light.mean() > 1.5)
+    inked = light != dark
+    paper, full = np.median(tone[~inked]), np.percentile(tone[inked], 25 if dark else 75)
+    coverage = ((tone - paper) / (full - paper)).clip(0, 1).astype(np.float32)
+    return Ink(torch.from_numpy(coverage)[None, None], dark)
 
 
 def pictures_in(folder: Path, nested: bool = False) -> list[Path]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import sys
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from glyphstyle.imaging.filters import blur, resize
 from glyphstyle.quality.measures import ink_boxes
 from glyphstyle.read.fonts import Font
 
+REPEAT = r"(?:[-+_ ]\(?\d+\)?)?"  # what tells a second drawing of a character from the first
 DECOYS = 60  # other characters that a sample is compared with
 AGREEING = 0.6  # share of samples that must look like their number's character for the numbers to be names
 
@@ -24,23 +26,34 @@ def _character(code: int) -> str:
     return chr(code) if code <= sys.maxunicode and unicodedata.category(chr(code))[0] not in "CZ" else ""
 
 
-def _plain(name: str) -> str:
-    """Names that can mean only one thing: `万`, `lan+万+2`, `uni4E00`, `0007_U+4E00`, `A_`."""
+def _spelled(name: str) -> list[str]:
+    """The characters that a name spells out, the likeliest first: `万`, `lan+万+2`, `0007_U+4E00`, `A_`."""
     name = unicodedata.normalize("NFC", name)
     if match := re.search(r"(?<![A-Za-z])(?:[Uu]\+|uni|u(?=[0-9]))([0-9A-Fa-f]{4,6})(?![0-9A-Za-z])", name):
-        return _character(int(match[1], 16))
-    words = [name] if len(name) == 1 else re.split(r"[-+_. ()]+|(?<=[^\x00-\x7f])\d+$", name)
-    singles = [word for word in words if len(word) == 1 and not word.isascii()]
-    if not singles and (match := re.fullmatch(r"(?:\w+\+)?([^\d])_?(?:[-+_ ]\(?\d+\)?)?", name)):
+        return [_character(int(match[1], 16))]
+    words = re.split(r"[-+_. ()]+|(?<=[^\x00-\x7f])[0-9]+$", name)
+    singles = [word for word in reversed(words) if len(word) == 1 and not word.isascii()]
+    if not singles and (match := re.fullmatch(rf"(?:\w+\+)?([^0-9])_?{REPEAT}", name)):
         singles = [match[1]]
-    return _character(ord(singles[-1])) if singles else ""
+    return [_character(ord(single)) for single in singles]
+
+
+def _spelled_names(paths: Sequence[Path], shapes: Sequence[Tensor], source: Font) -> list[str]:
+    """A character in many names, as in `楷_1` and `楷_2`, is a mere prefix unless the pictures show it."""
+    spelled = [_spelled(path.stem) + _spelled(path.parent.name) for path in paths]
+    prefixes = set()
+    for name, count in Counter(name for names in spelled for name in set(names)).items():
+        if count >= max(3, len(paths) / 4):
+            own = [shape for shape, names in zip(shapes, spelled, strict=True) if name in names]
+            if name not in source.characters or _agreeing(own, [name] * count, source) <= AGREEING * count:
+                prefixes.add(name)
+    return [next((name for name in names if name not in prefixes), "") for names in spelled]
 
 
 def _numeral(pattern: str, base: int) -> Callable[[str], str]:
     return lambda name: _character(int(match[1], base)) if (match := re.fullmatch(pattern, name)) else ""
 
 
-REPEAT = r"(?:[-+_ ]\(?\d+\)?)?"
 NUMBERINGS: Sequence[Callable[[str], str]] = (
     lambda name: match[1] if (match := re.fullmatch(rf"(?:\w+\+)?([0-9]){REPEAT}", name)) else "",
     _numeral(rf"(?:0x)?([0-9A-Fa-f]{{2,6}}){REPEAT}", 16),
@@ -51,9 +64,9 @@ NUMBERINGS: Sequence[Callable[[str], str]] = (
 def name_samples(paths: Sequence[Path], shapes: Sequence[Tensor], source: Font) -> list[str]:
     """The character of each of `shapes`, or `""`. `paths` are relative to the samples' folder.
 
-    A number may be a digit, a code in hex or decimal, or a mere count. The pictures decide for the whole folder.
+    A number may be a digit, a code in hex or decimal, or a mere count. The pictures decide.
     """
-    names = [_plain(path.stem) or _plain(path.parent.name) for path in paths]
+    names = _spelled_names(paths, shapes, source)
     best, most = names, 0
     for numbering in NUMBERINGS:
         for part in (lambda path: path.stem, lambda path: path.parent.name):

@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from glyphstyle.errors import InputError
-from glyphstyle.imaging.filters import coordinates, crisp, resize, scaled, size_of
+from glyphstyle.imaging.filters import coordinates, crisp, resize, rim_of, scaled, size_of
 from glyphstyle.interface.context import Reporter
 from glyphstyle.interface.tensors import Glyphs
 from glyphstyle.quality.measures import ink_boxes
 from glyphstyle.read.fonts import Font
 from glyphstyle.read.grid import Nudge, grid
-from glyphstyle.read.pictures import pictures_in, read_shape
+from glyphstyle.read.pictures import Ink, pictures_in, read_ink
 from glyphstyle.read.sample_names import name_samples
 
 MOST_SAMPLES = 5000
@@ -58,19 +59,26 @@ def read_samples(folder: Path, source: Font, reporter: Reporter) -> list[Sample]
     paths = sorted(pictures_in(folder, nested=True), key=lambda path: len(path.stem))
     if len(paths) > MOST_SAMPLES:
         raise InputError(f"{folder} holds over {MOST_SAMPLES:,} pictures. Keep the best few hundred.")
-    shapes = {}
+    inks = {}
     for path in reporter.track(paths, "Reading the samples"):
         try:
-            shape = read_shape(path)
+            inks[path] = _read(path)
         except InputError as error:
             reporter.note(f"Skipped: {error}")
-        else:
-            size = scaled(size_of(shape), min(1, LARGEST_SIDE / max(shape.shape)))
-            shapes[path.relative_to(folder)] = resize(shape, size)
-    if not shapes:
+    if not inks:
         raise InputError(f"No picture in {folder} shows a glyph. Use dark glyphs on light, or light on dark.")
-    names = name_samples(list(shapes), list(shapes.values()), source)
-    return _placed(list(shapes.values()), names, source)
+    # Cropped tight, 国 looks like light ink on dark paper. The rest of its folder knows better.
+    if fmean(float(rim_of(ink.coverage).max()) for ink in inks.values()) > 0.5:
+        dark = fmean(ink.dark is not False for ink in inks.values()) >= 0.5
+        inks |= {path: _read(path, dark) for path, ink in inks.items() if ink.dark is (not dark)}
+    shapes = [ink.coverage for ink in inks.values()]
+    return _placed(shapes, name_samples([path.relative_to(folder) for path in inks], shapes, source), source)
+
+
+def _read(path: Path, dark: bool | None = None) -> Ink:
+    ink = read_ink(path, dark)
+    size = scaled(size_of(ink.coverage), min(1, LARGEST_SIDE / max(ink.coverage.shape)))
+    return replace(ink, coverage=resize(ink.coverage, size).clamp(0, 1))
 
 
 def _placed(shapes: Sequence[Tensor], names: Sequence[str], source: Font) -> list[Sample]:

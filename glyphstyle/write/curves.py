@@ -122,7 +122,7 @@ def _fit_run(
 
 @njit(cache=True)
 def fit_ring(ring: Points) -> list[tuple[complex, complex, complex]]:
-    """Segments as (handle, handle, end), the last ending where the first starts. A line's second handle is its end."""
+    """A closed chain of segments (handle, handle, end). A line's second handle is its end."""
     count, corners = len(ring), _corners(ring)
     segments = [(0j, 0j, 0j) for _ in range(0)]
     twice = np.concatenate((ring, ring))

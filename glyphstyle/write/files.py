@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import secrets
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -17,9 +18,11 @@ from glyphstyle.errors import GlyphstyleError, InputError
 def write_files(files: Iterable[tuple[Path, bytes]]) -> None:
     """Write each file beside its place, then move them all there: a failure midway changes none."""
     staged: dict[Path, Path] = {}
+    new_folders: list[Path] = []
     try:
         for path, data in files:
             staged[path] = path.with_name(f".{secrets.token_hex(8)}.part")
+            new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
             path.parent.mkdir(parents=True, exist_ok=True)
             with staged[path].open("xb") as file:
                 file.write(data)
@@ -33,8 +36,11 @@ def write_files(files: Iterable[tuple[Path, bytes]]) -> None:
         ) from error
     finally:
         for part in staged.values():
-            if part.exists():
+            with suppress(OSError):  # gone already, unless the writing failed
                 part.unlink()
+        for folder in reversed(new_folders):
+            with suppress(OSError):  # likewise not empty
+                folder.rmdir()
 
 
 def write_file(path: Path, data: bytes) -> None:

@@ -19,7 +19,7 @@ from glyphstyle.write.naming import rename
 from glyphstyle.write.outlines import trace
 
 # Everything else in the source describes its old outlines: hinting, bitmaps, colour, signatures.
-KEPT_TABLES = {"cmap", "head", "hhea", "hmtx", "maxp", "name", "OS/2", "post", "vhea", "vmtx", "BASE", "GDEF", "GPOS", "GSUB"}  # fmt: skip
+KEPT_TABLES = {"cmap", "head", "hhea", "name", "OS/2", "vhea", "BASE", "GDEF", "GPOS", "GSUB"}
 SPACES = {
     " ": 0.25,
     "\u3000": 1.0,
@@ -89,15 +89,19 @@ class FontDraft:
         self.source.shaper.draw_glyph_with_pen(glyph, Cu2QuPen(pen, CURVE_ERROR * self.source.units, cubic))
         return pen.glyph()
 
+    def _vertical(self, glyph: int, outline: Glyph) -> tuple[int, int]:
+        """The advance height, and the top side bearing that keeps the source's vertical origin."""
+        shaper = self.source.shaper
+        like = glyph if glyph < self.source.face.glyph_count else 0
+        return -shaper.get_glyph_v_advance(like), shaper.get_glyph_v_origin(like)[1] - outline.yMax
+
     def finish(self, family: str) -> bytes:
-        font, units = self.font, self.source.units
+        font = self.font
         names = [".notdef", *(f"glyph{glyph:05d}" for glyph in range(1, len(self.advances)))]
         outlines = [self.outlines[g] if g in self.outlines else self._kept(g) for g in range(len(names))]
         font.setGlyphOrder(names)
         self._map_added(names)
-        for tag in set(font.reader.keys()) - KEPT_TABLES | {"maxp", "post", "hmtx", "vmtx"} & set(
-            font.reader.keys()
-        ):
+        for tag in set(font.reader.keys()) - KEPT_TABLES:
             del font[tag]
         font.sfntVersion = "\0\1\0\0"
         builder = FontBuilder(font=font)
@@ -109,11 +113,7 @@ class FontDraft:
             {n: (a, o.xMin) for n, a, o in zip(names, self.advances, outlines, strict=True)}
         )
         if "vhea" in font:
-            shaper, last = self.source.shaper, self.source.face.glyph_count - 1
-            builder.setupVerticalMetrics({
-                name: (-shaper.get_glyph_v_advance(g) if g <= last else units, shaper.get_glyph_v_origin(min(g, last))[1] - outlines[g].yMax)
-                for g, name in enumerate(names)
-            })  # fmt: skip
+            builder.setupVerticalMetrics({names[g]: self._vertical(g, o) for g, o in enumerate(outlines)})
         if "OS/2" not in font:
             ascent, descent = font["hhea"].ascent, font["hhea"].descent
             builder.setupOS2(

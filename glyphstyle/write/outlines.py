@@ -41,6 +41,7 @@ def encode_svg(coverage: Tensor) -> bytes:
     pen = SVGPathPen(None, lambda value: f"{value:.2f}")
     trace(coverage[0], pen)
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}">'
         f'<path transform="scale(1 -1)" d="{pen.getCommands()}"/></svg>\n'
     ).encode()

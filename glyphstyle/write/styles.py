@@ -19,9 +19,9 @@ def encode_style(style: Style) -> bytes:
         "format": FORMAT,
         "engine": style.engine,
         "engine_version": style.engine_version,
-        "em": style.em,
-        "reach": style.reach,
+        "em": float(style.em),
+        "reach": float(style.reach),
         "settings": dict(style.settings),
-        "example": dict(style.example),
+        "example": {name: float(value) for name, value in style.example.items()},
     }
     return encode_tensors(tensors, {KEY: json.dumps(description)})

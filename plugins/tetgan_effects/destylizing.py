@@ -52,7 +52,7 @@ def _doubt(logits: Tensor) -> float:
 
 
 def find_ink(network: Destylizer, picture: Tensor) -> Tensor:
-    """Coverage `[1, 1, H, W]` for a premultiplied `picture`: a search of the whole, then looks at its lettering."""
+    """Coverage `[1, 1, H, W]` for a premultiplied `picture`: a search of the whole, then close looks."""
     picture, (height, width) = flattened(picture), size_of(picture)
     if picture.std((2, 3)).max() < 0.004:
         return torch.zeros_like(picture[:, :1])
@@ -77,5 +77,5 @@ def _without_specks(coverage: Tensor) -> Tensor:
     least = 0.12 * float(stroke_widths(coverage)) ** 2
     for _ in range(2):  # the ink, then the paper
         _, parts, stats, _ = cv2.connectedComponentsWithStats((coverage[0, 0] > 0).byte().numpy())
-        coverage = 1 - coverage * torch.from_numpy((stats[:, cv2.CC_STAT_AREA] >= least)[parts])
+        coverage = 1 - coverage * torch.from_numpy((stats[:, cv2.CC_STAT_AREA] >= least)[parts.astype(int)])
     return coverage

@@ -59,7 +59,7 @@ class StyleEncoder(nn.Module):
 
 
 class TetGan(nn.Module):
-    """What the weights file holds, less the critics that only training needs."""
+    """All but the critics, which only training needs."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -19,7 +19,7 @@ CHUNK = 4096  # pixels shaded at once: their features stay in the processor's ca
 
 def shade(shader: Shader, glyph: Glyphs, reach: float) -> Tensor:
     """The shader's premultiplied layer `[1, 4, H, W]` for one glyph, out to `reach` ems."""
-    device = shader.layers[0].weight.device
+    device = next(shader.parameters()).device
     geometry = Geometry(glyph.coverage.to(device), glyph.depth.to(device), glyph.em / POINTS_PER_EM)
     fade, size = glyph.within(reach), size_of(glyph.coverage)
     places, layer = coordinates(size).flatten(2).mT, torch.zeros(size[0] * size[1], 4)
@@ -33,18 +33,8 @@ def guides(glyph: Glyphs, shaded: Tensor) -> Tensor:
     """`[1, 6, H, W]`: what two places must share for the texture of one to suit the other."""
     point = glyph.em / POINTS_PER_EM
     depth = glyph.depth / point
-    return torch.cat(
-        [
-            G[0] * shaded[:, :3],
-            G[1] * (depth / 4).tanh(),
-            G[2] * (depth / 24).tanh(),
-            G[3] * blur(glyph.coverage, 8 * point),
-        ],
-        1,
-    )
-
-
-G = [1, 0.4, 0.4, 0.3]
+    near, far = (0.4 * (depth / span).tanh() for span in (4, 24))
+    return torch.cat([shaded[:, :3], near, far, 0.3 * blur(glyph.coverage, 8 * point)], 1)
 
 
 def paint(style: Style, glyphs: Glyphs, context: Context) -> Painted:

@@ -17,15 +17,14 @@ def search(
     matches: Places,
     active: NDArray[np.bool_],
     toll: Floats,
-    candidates: Places,
     side: int,
     stride: int,
     backward: bool,
     seed: int,
 ) -> None:
-    """One round of PatchMatch over `matches` `[rows, columns, 2]`, the corner in `source` of each target patch.
+    """One round of PatchMatch over `matches` `[rows, columns, 2]`, each patch's corner in `source`.
 
-    `toll` `[H, W]` is added to the cost of a source patch, and `candidates` are corners to try at random.
+    `toll` `[H, W]` is added to the cost of a source patch.
     """
     np.random.seed(seed)
     rows, columns = active.shape
@@ -44,8 +43,7 @@ def search(
             elif attempt == 2 and 0 <= column - step < columns:
                 y, x = matches[row, column - step, 0], matches[row, column - step, 1] + step * stride
             elif attempt in (3, 4, 5):
-                pick = np.random.randint(len(candidates))
-                y, x = candidates[pick, 0], candidates[pick, 1]
+                y, x = np.random.randint(len(source)), np.random.randint(source.shape[1])
             elif attempt > 5:
                 radius = 1 << (2 * (8 - attempt))
                 y, x = y + np.random.randint(-radius, radius + 1), x + np.random.randint(-radius, radius + 1)

@@ -25,8 +25,7 @@ SHAPES_PER_FONT = 200
 BATCH, STYLIZED, AUTOENCODED = 16, 6, 1
 SHADED = 512  # pixels of each picture that the shader is asked for
 PATCH = 32  # side of what the critics see
-# The paper weighs the adversarial losses at a hundredth of the others, per pixel of a picture 8 times as wide.
-ADVERSARIAL = 0.01 / 8
+ADVERSARIAL = 0.01 / 8  # the paper's weight beside the pixel losses, cut as the patch's side is from its 256
 
 
 def photographed(scene: Scene, pictures: Tensor) -> Tensor:

@@ -31,6 +31,25 @@ WIDTH, LAYERS = 96, 3
 SMALLEST_BODY = 170  # gradients span the ink, but are not squeezed onto a dash or a full stop
 
 
+def jitter(depth: Tensor) -> Tensor:
+    """`[P, FEATURES]`: how much noise hides each feature of places `depth` `[P, 1]` points inside the ink.
+
+    Wide blurs, position and far directions single out a place. Tuned without noise on them, a shader learns
+    each flame of its one example by heart, and draws creases where two strokes are equally far.
+    """
+    far = (-depth / 12 - 0.5).clamp(0, 2)
+    groups = [
+        (1 + len(DEPTHS) + len(STEPS), 0, 0),
+        (2, 0, 1.5),
+        *((3, near, 0.15) for near in (0, 0, 0.1, 0.3, 0.6)),
+        (len(ASIDE), 0.3, 0.1),
+        (1, 2, 2),
+        (1, 0.2, 0.5),
+    ]
+    near, growth = depth.new_tensor([rates for count, *rates in groups for _ in range(count)]).T
+    return near + growth * far
+
+
 class Geometry:
     """Describes any place on a batch of shapes. `depth` is in pixels, of which a point has `point`."""
 

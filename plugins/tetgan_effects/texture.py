@@ -14,90 +14,99 @@ from glyphstyle_plugins.tetgan_effects.patchmatch import Floats, Places, search,
 
 SIDE, STRIDE = 8, 2  # of the patches, at every level
 LEVELS = ((1 / 8, 6), (1 / 4, 5), (1 / 2, 3), (1, 1))  # scale, rounds
-WEAR = 0.15  # toll for using a part of the example more than its share, against the typical cost of a patch
-COHERENCE = 0.1  # the texture's standard deviation, in the units of the guides, when patches are compared
+COHERENCE = 0.1  # the texture's strength beside the guides when patches are compared; more flattens flames
+WEAR = 0.15  # toll on much-used parts of the example; more breaks up long tongues, less repeats one patch
+MOST_GAIN = 1.5  # in restoring contrast that blending lost
 
 
 def synthesize(texture: Tensor, example: Tensor, guide: Tensor, wanted: Tensor, seed: int) -> Tensor:
     """Rearrange `texture` `[1, 4, H, W]`, which lay on the guide `example`, to lie on `guide`.
 
-    Guides are `[1, C, H, W]`. Only the pixels where `wanted` `[1, 1, H, W]` is 1 are made.
+    Guides are `[1, C, H, W]`. Only the pixels where `wanted` `[1, 1, H, W]` is above 0 are made.
     """
-    chance = np.random.default_rng(seed)
     energy = texture.square().sum(1, keepdim=True)
-    gain = COHERENCE / float((energy.square().sum() / energy.sum().clamp_min(1e-9)).sqrt().clamp_min(0.05))
-    matches, made = None, torch.zeros_like(texture)
+    strength = float((energy.square().sum() / energy.sum().clamp_min(1e-9)).sqrt())
+    gain, chance = COHERENCE / max(strength, 0.05), np.random.default_rng(seed)
+    level = None
     for scale, rounds in LEVELS:
-        size, example_size = scaled(size_of(guide), scale), scaled(size_of(example), scale)
-        own = resize(texture, example_size)
-        source = _padded(torch.cat([own * gain, resize(example, example_size)], 1))
-        target = _padded(torch.cat([torch.zeros(1, 4, *size), resize(guide, size)], 1))
-        active = _padded(resize(wanted, size))[SIDE // 2 :: STRIDE, SIDE // 2 :: STRIDE, 0] > 0
-        active = np.ascontiguousarray(
-            active[: (size[0] + SIDE) // STRIDE + 1, : (size[1] + SIDE) // STRIDE + 1]
-        )
-        candidates = np.argwhere(np.ones((example_size[0] + SIDE, example_size[1] + SIDE), bool))
-        pieces = _padded(torch.cat([own, own.square().sum(1, keepdim=True), torch.ones_like(own[:, :1])], 1))
-        toll = np.zeros(source.shape[:2], np.float32)
-        if matches is None:
-            matches = candidates[chance.integers(len(candidates), size=active.shape)]
-            blind = source * (np.arange(source.shape[2]) >= 4).astype(np.float32)
-            for turn in range(3):
-                search(blind, target, matches, active, toll, candidates, SIDE, STRIDE, turn == 1, seed + turn)
-        else:
-            matches = _doubled(matches, active.shape, source.shape)
-        for turn in range(rounds):
-            target[..., :4] = _blend(pieces, matches, active, target.shape)[..., :4] * gain
-            toll = _wear(matches[active], source.shape)
-            search(
-                source,
-                target,
-                matches,
-                active,
-                toll,
-                candidates,
-                SIDE,
-                STRIDE,
-                turn % 2 == 1,
-                int(chance.integers(2**31)),
-            )
-    made = torch.from_numpy(_blend(pieces, matches, active, target.shape)[SIDE:-SIDE, SIDE:-SIDE]).permute(
-        2, 0, 1
-    )[None]
-    # Averaging patches that disagree flattens them, so give the average the energy that they had.
-    lost = blur(made[:, 4:5], 2.0) / blur(made[:, :4].square().sum(1, keepdim=True), 2.0).clamp_min(1e-8)
-    return made[:, :4] * lost.sqrt().clamp(max=RESTORE)
-
-
-RESTORE = 1.5
-
-
-def _padded(picture: Tensor) -> Floats:
-    return F.pad(picture, [SIDE] * 4, "replicate")[0].permute(1, 2, 0).contiguous().numpy()
-
-
-def _blend(pieces: Floats, matches: Places, active: NDArray[np.bool_], shape: tuple[int, ...]) -> Floats:
-    """The weighted mean of the matched patches. The last channel of `pieces` is 1, and counts the weight."""
-    bell = np.hanning(SIDE + 2)[1:-1] ** 2
-    window = np.outer(bell, bell).repeat(pieces.shape[2], 1).astype(np.float32)
-    total = np.zeros((*shape[:2], pieces.shape[2]), np.float32)
-    vote(pieces, matches, active, window, STRIDE, total)
-    return total / np.maximum(total[..., -1:], 1e-3)
-
-
-def _doubled(matches: Places, grid: tuple[int, ...], source: tuple[int, ...]) -> Places:
-    """The same shifts from target to source, at the next finer level."""
-    shifts = matches - STRIDE * np.indices(matches.shape[:2]).transpose(1, 2, 0)
-    lead = 3 * SIDE // (2 * STRIDE) - SIDE // STRIDE  # both grids start a patch before the picture
-    rows, columns = (
-        np.minimum((np.arange(n) + lead) // 2, most - 1) for n, most in zip(grid, matches.shape, strict=False)
+        parts = [resize(part, scaled(size_of(part), scale)) for part in (texture, example, guide, wanted)]
+        level = _Level(parts[0], parts[1], parts[2], parts[3], gain, chance, level)
+        level.improve(rounds)
+    assert level is not None
+    made, power, _ = (
+        torch.from_numpy(level.blend()[SIDE:-SIDE, SIDE:-SIDE]).permute(2, 0, 1)[None].split([4, 1, 1], 1)
     )
-    finer = 2 * shifts[rows][:, columns] + STRIDE * np.indices(grid).transpose(1, 2, 0)
-    return np.ascontiguousarray(finer.clip(0, np.subtract(source[:2], SIDE)))
+    # Averaging patches that disagree flattens them, so give the average the energy that they had.
+    lost = blur(power, 2.0) / blur(made.square().sum(1, keepdim=True), 2.0).clamp_min(1e-8)
+    return made * lost.sqrt().clamp(max=MOST_GAIN)
+
+
+def _padded(*planes: Tensor) -> Floats:
+    return F.pad(torch.cat(planes, 1), [SIDE] * 4, "replicate")[0].permute(1, 2, 0).contiguous().numpy()
+
+
+class _Level:
+    """The matches from patches of the target to patches of the example, at one scale."""
+
+    def __init__(
+        self,
+        texture: Tensor,
+        example: Tensor,
+        guide: Tensor,
+        wanted: Tensor,
+        gain: float,
+        chance: np.random.Generator,
+        coarser: _Level | None,
+    ) -> None:
+        self.gain, self.chance = gain, chance
+        self.pieces = _padded(texture, texture.square().sum(1, keepdim=True), torch.ones_like(texture[:, :1]))
+        self.source = _padded(0 * texture, example)
+        self.target = _padded(torch.zeros(1, 4, *size_of(guide)), guide)
+        middles = slice(SIDE // 2, 1 - SIDE // 2, STRIDE)
+        self.active: NDArray[np.bool_] = _padded(wanted)[middles, middles, 0] > 0
+        self.toll = np.zeros(self.source.shape[:2], np.float32)
+        last = np.subtract(self.source.shape[:2], SIDE)
+        if coarser is None:  # there is no texture to agree with yet, so follow the guides alone
+            self.matches: Places = chance.integers(last + 1, size=(*self.active.shape, 2))
+            for turn in range(3):
+                self._search(turn)
+        else:
+            self.matches = np.ascontiguousarray(_doubled(coarser.matches, self.active.shape).clip(0, last))
+        self.source[..., :4] = self.pieces[..., :4] * gain
+
+    def _search(self, turn: int) -> None:
+        seed = int(self.chance.integers(2**31))
+        search(
+            self.source, self.target, self.matches, self.active, self.toll, SIDE, STRIDE, turn % 2 == 1, seed
+        )
+
+    def improve(self, rounds: int) -> None:
+        for turn in range(rounds):
+            self.target[..., :4] = self.blend()[..., :4] * self.gain
+            self.toll = _wear(self.matches[self.active], self.toll.shape)
+            self._search(turn)
+
+    def blend(self) -> Floats:
+        """The weighted mean of the matched pieces: texture, its energy, and 1."""
+        bell = np.hanning(SIDE + 2)[1:-1] ** 2
+        window = np.outer(bell, bell).repeat(self.pieces.shape[2], 1).astype(np.float32)
+        total = np.zeros((*self.target.shape[:2], self.pieces.shape[2]), np.float32)
+        vote(self.pieces, self.matches, self.active, window, STRIDE, total)
+        return total / total[..., -1:].clip(min=np.float32(1e-3))
+
+
+def _doubled(matches: Places, grid: tuple[int, ...]) -> Places:
+    """The same shifts from target to source, on the `grid` of the next finer level."""
+    shifts = matches - STRIDE * np.indices(matches.shape[:2]).transpose(1, 2, 0)
+    lead = SIDE // (2 * STRIDE)  # the padding is as wide at both levels, though their pixels are not
+    rows, columns = (
+        np.minimum((np.arange(grid[axis]) + lead) // 2, matches.shape[axis] - 1) for axis in (0, 1)
+    )
+    return 2 * shifts[rows][:, columns] + STRIDE * np.indices(grid).transpose(1, 2, 0)
 
 
 def _wear(used: Places, shape: tuple[int, ...]) -> Floats:
     counts = np.bincount(used[:, 0] * shape[1] + used[:, 1], minlength=shape[0] * shape[1])
-    density = cv2.blur(counts.reshape(shape[:2]).astype(np.float32), (4, 4)) * STRIDE**2
+    density = cv2.blur(counts.reshape(shape).astype(np.float32), (4, 4)) * STRIDE**2
     usual = max(1.0, float(density[used[:, 0], used[:, 1]].mean()) / 2) if len(used) else 1.0
     return (density * (WEAR * SIDE**2 * COHERENCE**2 / usual)).astype(np.float32)

@@ -55,7 +55,7 @@ class Generator(nn.Module):
 
 
 class Pretrained(nn.Module):
-    """The generator, with a code for each letterform that it was trained on. The first is the plain source."""
+    """The generator, with a code for each letterform that it knows. The first is the plain source."""
 
     def __init__(self, letterforms: int) -> None:
         super().__init__()

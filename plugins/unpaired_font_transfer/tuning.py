@@ -95,11 +95,6 @@ def _start_from_nearest(
         each = pair_losses(form.generator, starts, targets, *form.settings(len(starts)))
         scores.append((float((each["overlap"] + 0.3 * each["layout"]).mean()), index, code))
     form.code.copy_(min(scores)[2])
-    if DEBUG:
-        print([(round(s, 3), i) for s, i, _ in sorted(scores)[:5]], form.rigidity)
-
-
-DEBUG = 0
 
 
 def _shifted_and_scaled(pairs: Tensor) -> Tensor:

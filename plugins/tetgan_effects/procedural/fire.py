@@ -9,7 +9,15 @@ from glyphstyle.imaging.filters import slopes, warp
 from glyphstyle_plugins.tetgan_effects.procedural.paints import ramp
 from glyphstyle_plugins.tetgan_effects.procedural.scene import Scene
 
-EMBERS = ((0, 0, 0), (0.3, 0.03, 0), (0.68, 0.13, 0.01), (0.95, 0.34, 0.03), (1, 0.58, 0.1), (1, 0.8, 0.28), (1, 0.96, 0.68))  # fmt: skip
+EMBERS = (
+    (0, 0, 0),
+    (0.3, 0.03, 0),
+    (0.68, 0.13, 0.01),
+    (0.95, 0.34, 0.03),
+    (1, 0.58, 0.1),
+    (1, 0.8, 0.28),
+    (1, 0.96, 0.68),
+)
 
 
 def rising_heat(scene: Scene, height: Tensor, steps: int) -> Tensor:

@@ -88,11 +88,29 @@ def banded(scene: Scene) -> Tensor:
 
 SMOOTH: Mapping[Field, float] = {linear: 1.0}
 FILLS: Mapping[Field, float] = {
-    linear: 9, radial: 0.5, stripes: 1.3, checks: 0.3, dots: 0.7, clouds: 3, blotches: 1.5, veins: 1.3, brushed: 1, banded: 1,
-}  # fmt: skip
+    linear: 9,
+    radial: 0.5,
+    stripes: 1.3,
+    checks: 0.3,
+    dots: 0.7,
+    clouds: 3,
+    blotches: 1.5,
+    veins: 1.3,
+    brushed: 1,
+    banded: 1,
+}
 BACKDROPS: Mapping[Field, float] = {
-    linear: 4, radial: 5, rays: 0.7, stripes: 0.7, checks: 1.2, dots: 0.5, clouds: 3, blotches: 1.3, veins: 0.5, brushed: 1,
-}  # fmt: skip
+    linear: 4,
+    radial: 5,
+    rays: 0.7,
+    stripes: 0.7,
+    checks: 1.2,
+    dots: 0.5,
+    clouds: 3,
+    blotches: 1.3,
+    veins: 0.5,
+    brushed: 1,
+}
 
 
 def paint(scene: Scene, fields: Mapping[Field, float], flat: float) -> Tensor:

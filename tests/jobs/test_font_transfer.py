@@ -1,0 +1,133 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from fontTools.ttLib import TTFont
+from PIL import Image, ImageDraw, ImageFont
+from support import EXAMPLES, drawn, grey, iou, pixels, sanitized
+
+from glyphstyle import InputError, font_transfer, stylize
+from glyphstyle.quality.measures import stroke_widths
+from glyphstyle.read.fonts import read_font
+
+SOURCE, SAMPLES = EXAMPLES / "source.otf", EXAMPLES / "samples"
+
+
+def inked(picture):
+    """The ink of a PIL picture, white on black, cropped and at one size."""
+    return np.asarray(picture.crop(picture.point(lambda v: v > 127).getbbox()).resize((128, 128))) / 255
+
+
+def by_freetype(font, character):
+    picture = Image.new("L", (600, 600))
+    ImageDraw.Draw(picture).text((100, 450), character, 255, ImageFont.truetype(font, 400), anchor="ls")
+    return inked(picture)
+
+
+def few_samples(count=3):
+    Path("few").mkdir()
+    return [shutil.copy(sample, "few") for sample in sorted(SAMPLES.iterdir())[5 : 5 + count]]
+
+
+def test_the_font_is_valid_and_has_every_character_of_the_source(hand):
+    assert sanitized(hand.font)
+    font, source = TTFont(hand.font), TTFont(SOURCE)
+    assert font.getBestCmap().keys() == source.getBestCmap().keys()
+    assert (hand.unchanged, hand.missing) == ("", "")
+    assert font["name"].getBestFamilyName() == "My Hand"
+    assert [font["name"].getDebugName(n) for n in (0, 13)] == [
+        source["name"].getDebugName(n) for n in (0, 13)
+    ]
+    assert pixels(hand.proof).min() == 0
+
+
+def test_drawn_characters_keep_the_drawing(hand):
+    assert set(hand.drawn) == {path.stem for path in SAMPLES.iterdir()}
+    for character in hand.drawn[::6]:
+        sample = (
+            Image.open(SAMPLES / f"{character}.png")
+            .point(lambda v: 255 - v)
+            .resize((576, 576), Image.Resampling.BICUBIC)
+        )
+        assert iou(by_freetype(hand.font, character), inked(sample)) > 0.93
+
+
+def test_made_characters_have_the_samples_weight_and_their_own_shape(hand):
+    made = [c for c in hand.made if "一" < c < "龥"]
+    font, source = read_font(hand.font), read_font(SOURCE)
+
+    def weight(face, characters):
+        return np.mean([float(stroke_widths(drawn(c, font=face))) for c in characters])
+
+    assert weight(font, made) / weight(source, made) == pytest.approx(
+        weight(font, hand.drawn) / weight(source, hand.drawn), rel=0.08
+    )
+    assert weight(font, made) > 1.15 * weight(source, made)
+    plain = [by_freetype(SOURCE, c) for c in made]
+    nearest = [
+        made[np.argmax([iou(ours, theirs) for theirs in plain])]
+        for ours in (by_freetype(hand.font, c) for c in made)
+    ]
+    assert np.mean(np.array(nearest) == made) > 0.85
+
+
+def test_a_saved_letterform_draws_without_learning(hand):
+    Path("text.txt").write_bytes("明g\r\n한".encode("utf-8-sig"))
+    result = font_transfer(SOURCE, hand.letterform, "web.woff2", text_file="text.txt")
+    assert (result.made, result.missing) == ("明g", "한")
+    assert sanitized("web.woff2") and TTFont("web.woff2").flavor == "woff2"
+    assert iou(drawn("明", font=read_font("web.woff2")), drawn("明", font=read_font(hand.font))) > 0.99
+
+
+def test_runs_replace_only_their_own_files_and_learn_only_when_samples_change():
+    few_samples()
+    options = {"source": SOURCE, "target_samples": "few", "effort": "quick"}
+    first = font_transfer(text="明", **options)
+    learned = first.letterform.stat().st_mtime_ns
+    assert font_transfer(text="月", **options).font == first.font == Path("few.ttf")
+    assert ord("月") in TTFont("few.ttf").getBestCmap()
+    assert first.letterform.stat().st_mtime_ns == learned
+
+    grey(1 - drawn("龍", 192, 160)).save("few/龍.png")  # the source lacks it
+    first.proof.write_text("my notes")
+    third = font_transfer(text="龍明", **options)
+    assert (third.drawn, third.proof.name) == ("龍", "few-proof-2.png") and sanitized(third.font)
+    assert iou(by_freetype(third.font, "龍"), inked(grey(drawn("龍", 576, 480)))) > 0.9
+    assert first.letterform.stat().st_mtime_ns != learned
+
+    Path("few.ttf").write_text("edited")
+    with pytest.raises(InputError, match="--force"):
+        font_transfer(output="few.ttf", **options)
+    assert font_transfer(text="明", **options).font == Path("few-2.ttf")
+    assert (Path("few.ttf").read_text(), first.proof.read_text()) == ("edited", "my notes")
+
+
+def test_unnamed_samples_still_teach():
+    Path("scans").mkdir()
+    for number, character in enumerate("永字国和天地人心"):
+        grey(1 - drawn(character, bolder=0.01)).save(f"scans/scan-{number}.png")
+    result = font_transfer(SOURCE, "scans", text="明", effort="quick")
+    assert (result.drawn, result.made) == ("", "明")
+    made, plain = (stroke_widths(drawn("明", font=read_font(path))) for path in (result.font, SOURCE))
+    assert made > 1.3 * plain
+
+
+def test_bad_calls(hand, gold):
+    Path("empty").mkdir()
+    source = shutil.copy(hand.font, "source.ttf")
+    for options, words in [
+        ({"target_samples": "nowhere"}, "not a folder"),
+        ({"target_samples": "empty"}, "holds no pictures"),
+        ({"target_samples": gold}, "stylize --style"),
+        ({"text": "한"}, "none of the characters"),
+        ({"text": "a", "charset": "ascii"}, "only one of"),
+        ({"charset": "klingon"}, "gb2312"),
+        ({"output": "a.doc"}, r"\.ttf, \.woff2"),
+        ({"output": "source.ttf", "force": True}, "also an input"),
+    ]:
+        with pytest.raises(InputError, match=words):
+            font_transfer(source, **{"target_samples": SAMPLES} | options)
+    with pytest.raises(InputError, match="font-transfer --target-samples"):
+        stylize(hand.letterform, "a")
+    assert sorted(path.name for path in Path().iterdir()) == ["empty", "source.ttf"]

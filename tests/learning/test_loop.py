@@ -1,0 +1,41 @@
+import pytest
+import torch
+from torch import nn
+
+from glyphstyle import GlyphstyleError
+from glyphstyle.interface.context import Context
+from glyphstyle.interface.engines import Course
+from glyphstyle.learning import loop
+from glyphstyle.learning.critics import Critic
+
+
+@pytest.mark.parametrize("muon", [False, True])
+def test_the_loop_learns_and_leaves_the_callers_generator_alone(muon, monkeypatch):
+    monkeypatch.setattr(loop, "fast_bfloat16", lambda device: muon)
+    network, before = nn.Linear(32, 32), torch.get_rng_state()
+
+    def losses():
+        x = torch.randn(64, 32)
+        return {"copy": (network(x) - x).square().mean()}
+
+    loop.fit(Course(network, losses, 0.03), 300, Context(), "")
+    assert network.weight.allclose(torch.eye(32), atol=0.05)
+    assert torch.get_rng_state().equal(before)
+
+
+def test_divergence_stops_before_the_weights_are_harmed():
+    network = nn.Linear(2, 2)
+    with pytest.raises(GlyphstyleError, match="diverged at step 0"):
+        loop.fit(Course(network, lambda: {"bad": network.weight.sum() * torch.nan}, 0.1), 3, Context(), "")
+    assert network.weight.isfinite().all()
+
+
+def test_each_adversarial_loss_reaches_only_its_own_network():
+    critic, made = Critic(2), torch.rand(2, 1, 16, 16, requires_grad=True)
+    fooling, own = critic.losses(torch.rand(2, 1, 16, 16), made, torch.rand(2, 1, 16, 16))
+    weight = critic.head.weight
+    reached = [
+        [g is not None for g in torch.autograd.grad(loss, (made, weight), allow_unused=True)]
+        for loss in (fooling, own)
+    ]
+    assert reached == [[True, False], [False, True]]

@@ -1,0 +1,84 @@
+from pathlib import Path
+
+import pytest
+from PIL import ImageOps
+from support import drawn, grey, iou
+
+from glyphstyle import Reporter
+from glyphstyle.read.fonts import default_font
+from glyphstyle.read.grid import on_grid
+from glyphstyle.read.samples import read_samples
+
+HANZI = "万永字国和天地心"
+
+
+class Notes(Reporter):
+    def __init__(self):
+        self.notes = []
+
+    def note(self, message):
+        self.notes.append(message)
+
+
+def read(pictures, reporter=None):
+    for name, picture in pictures.items():
+        Path("in", name).parent.mkdir(parents=True, exist_ok=True)
+        picture.save(Path("in", name))
+    return read_samples(Path("in"), default_font(), reporter or Reporter())
+
+
+def paper(character, **options):
+    return grey(1 - drawn(character, bolder=-0.04, **options))
+
+
+def assert_in_place(samples, least=0.55):
+    for sample in samples:
+        source = on_grid(default_font(), [default_font().glyph_id(sample.character)], 256).coverage
+        assert iou(sample.on_grid(256, (0, 0)), source) > least, sample.character
+
+
+@pytest.mark.parametrize(
+    ("pattern", "characters"),
+    [
+        *((pattern, HANZI) for pattern in (
+            "{c}",
+            "{code:05X}", "{code:04x}", "uni{code:04X}", "U+{code:04X}", "{code}", "{n:04d}_U+{code:04X}",
+            "style+{c}", "lan+{c}+2", "C2232_{c}_256", "{c} (1)",
+            "{c}2", "{c}_楷", "{c}/{n}", "{code}/{code}", "样本/{c}",
+        )),
+        ("{c}_", "ABEKMRSW"), ("{code}/{code}", "ABEKMRSW"), ("{code:04X}", "ABEKMRSW"), ("{c}", "0234578"),
+        ("{c}", "abehkmsw"),
+    ],
+)  # fmt: skip
+def test_naming_schemes(pattern, characters):
+    samples = read(
+        {pattern.format(c=c, code=ord(c), n=n) + ".png": paper(c) for n, c in enumerate(characters)}
+    )
+    assert sorted(sample.character for sample in samples) == sorted(characters)
+    assert_in_place(samples, 0.45)
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{n}", "{n:04d}", "scan-{n:04d}", "2002{n}", "6{n}", "扫描件{n}", "字_{n}", "a_{n}", "字/{n}"]
+)
+def test_running_numbers_name_nothing(pattern):
+    samples = read({pattern.format(n=n) + ".png": paper(c) for n, c in enumerate(HANZI)})
+    assert {sample.character for sample in samples} == {""}
+
+
+def test_mixed_sizes_and_tight_crops_find_their_place():
+    assert_in_place(
+        read({f"{c}.png": paper(c, side=80 + 90 * n, em=56 + 63 * n) for n, c in enumerate(HANZI)})
+    )
+    crops = {f"{c}.png": paper(c).crop(ImageOps.invert(paper(c)).getbbox()) for c in HANZI + "一"}
+    assert_in_place(read(crops))
+
+
+def test_clutter_is_passed_over_and_bad_pictures_are_named():
+    Path("in").mkdir()
+    for name in ("._永.png", ".DS_Store", "Thumbs.db", "notes.txt", "坏.png"):
+        Path("in", name).write_text("x")
+    reporter = Notes()
+    samples = read({"永.PNG": paper("永"), "空.png": paper(" "), "e\u0301.png": paper("é")}, reporter)
+    assert [sample.character for sample in samples] == ["永", "é"]
+    assert ["坏.png is damaged" in reporter.notes[0], "空.png is blank" in reporter.notes[1]] == [True, True]
