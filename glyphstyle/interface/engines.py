@@ -35,7 +35,7 @@ class LetterformEngine(Protocol):
     """The width and height, in pixels, of the glyphs that it takes and gives."""
 
     def learn(self, samples: Glyphs, source: Glyphs, context: Context) -> Style:
-        """Learn the look of `samples`. `source` has their characters, where the source font does."""
+        """Learn the look of `samples`. `source` has the source font's glyph for those labels that it can."""
 
     def draw(self, style: Style, source: Glyphs, context: Context) -> Glyphs:
         """`source`, redrawn in the learned letterform on the same grid."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -16,10 +18,28 @@ ANCHOR = (
 BENDING, STRETCHING = 200, 25  # stiff enough to forbid a bump narrower than two strokes
 
 
-def pair_losses(
+@dataclass(frozen=True)
+class Comparison:
+    """Four losses `[N]`, and the two glyphs that were compared."""
+
+    layout: Tensor
+    smoothness: Tensor
+    strokes: Tensor
+    overlap: Tensor
+    drawn: Tensor
+    aligned: Tensor
+
+    def stray_ink(self) -> Tensor:
+        """`[N]`: the share of either glyph's ink that has none of the other's near it."""
+        pair = F.avg_pool2d(torch.cat([self.drawn.detach(), self.aligned], 1), 2) > 0.5
+        near = F.max_pool2d(pair.float(), 5, 1, 2).flip(1) > 0
+        return (pair & ~near).sum((1, 2, 3)) / pair.sum((1, 2, 3)).clamp_min(1)
+
+
+def compare(
     generator: Generator, source: Tensor, target: Tensor, code: Tensor, rigidity: Tensor
-) -> dict[str, Tensor]:
-    """Losses `[N]` for each pair.
+) -> Comparison:
+    """Redraw `source`, and hold it against `target`.
 
     The target is first laid on the generator's drawing. How far it had to move teaches the layout, and
     what still differs teaches the strokes, so a stroke in a slightly wrong place is not learned as a blur.
@@ -39,9 +59,11 @@ def pair_losses(
     strains = [flow.diff(dim=axis) for axis in (2, 3)]
     bends = [strain.diff(dim=axis).square().mean(each) for strain in strains for axis in (2, 3)]
     stretches = [strain.square().mean(each) for strain in strains]
-    return {
-        "layout": 10 * layout / near_ink.mean(each),
-        "smoothness": BENDING * torch.stack(bends).sum(0) + STRETCHING * torch.stack(stretches).sum(0),
-        "strokes": 2 * F.binary_cross_entropy_with_logits(logits, aligned, reduction="none").mean(each),
-        "overlap": 1 - (2 * (drawn * aligned).sum(each) + 1) / ((drawn + aligned).sum(each) + 1),
-    }
+    return Comparison(
+        layout=10 * layout / near_ink.mean(each),
+        smoothness=BENDING * torch.stack(bends).sum(0) + STRETCHING * torch.stack(stretches).sum(0),
+        strokes=2 * F.binary_cross_entropy_with_logits(logits, aligned, reduction="none").mean(each),
+        overlap=1 - (2 * (drawn * aligned).sum(each) + 1) / ((drawn + aligned).sum(each) + 1),
+        drawn=drawn,
+        aligned=aligned,
+    )

@@ -15,7 +15,7 @@ from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course, Typeface
 from glyphstyle.quality.measures import has_ink, ink_boxes
 from glyphstyle_plugins.unpaired_font_transfer.flow import rigidity_of
-from glyphstyle_plugins.unpaired_font_transfer.losses import pair_losses
+from glyphstyle_plugins.unpaired_font_transfer.losses import compare
 from glyphstyle_plugins.unpaired_font_transfer.networks import SIDE, Pretrained
 
 BATCH = 12
@@ -110,9 +110,7 @@ def pretraining(fonts: Sequence[Typeface], sources: Sequence[Typeface], context:
         starts, targets, rows, bolder = zip(*(pair(chance) for _ in range(BATCH)), strict=True)
         source, target = (torch.stack(glyphs).to(context.device) for glyphs in (starts, targets))
         code = networks.code(list(rows), torch.tensor(bolder, dtype=torch.float32, device=context.device))
-        each = pair_losses(
-            networks.generator, source, target, code, rigidities[list(rows)].to(context.device)
-        )
-        return {name: loss.mean() for name, loss in each.items()}
+        each = compare(networks.generator, source, target, code, rigidities[list(rows)].to(context.device))
+        return {name: getattr(each, name).mean() for name in ("layout", "smoothness", "strokes", "overlap")}
 
     return Course(networks, losses, rate=3e-3)
