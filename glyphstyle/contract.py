@@ -11,7 +11,7 @@ from torch import Tensor
 from glyphstyle.host import host
 from glyphstyle.imaging.filters import over
 from glyphstyle.interface.context import Context
-from glyphstyle.interface.tensors import Glyphs, Painted, Style
+from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 from glyphstyle.jobs.engines import Engine
 from glyphstyle.quality.measures import overlap, stroke_widths
 from glyphstyle.read.fonts import default_font
@@ -53,9 +53,9 @@ def _flat(coverage: Tensor) -> Tensor:
 
 
 def _check_effect(engine: Engine) -> None:
-    example = _text(["永"], 96)
+    example, word = _text(["永"], 96), _text(["Re"], 96, 2)
     picture = Painted(_flat(example.coverage))
-    style = engine.learn_effect(picture, example)
+    style = engine.learn_effect([Example(picture, example), Example(Painted(_flat(word.coverage)), word)])
     saved, later = _reopened(style, engine)
     for glyphs in (_text(["文字", "Ag"], 96, 2.7), _text(["国"], 150)):
         layer = engine.paint(style, glyphs).premultiplied

@@ -38,9 +38,9 @@ def stylize(
 
 
 def learn_style(
-    picture: Annotated[Path, Argument(help="Lettering with the effect on it.")],
+    pictures: Annotated[list[Path], Argument(help="Lettering with the effect on it.")],
     mask: Annotated[
-        Path | None, Option(help="The same lettering, plain. Found from the picture if left out.")
+        list[Path] | None, Option(help="The same lettering, plain: once for each picture.")
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="The .gstyle file to write.")] = None,
     effort: Effort = "normal",
@@ -55,7 +55,7 @@ def learn_style(
     """Learn an effect from a picture, and save it with a preview."""
     with reporting(quiet) as reporter:
         files = glyphstyle.learn_style(
-            picture, output, mask=mask, effort=effort, engine=engine, weights=weights,
+            pictures, output, mask=mask or (), effort=effort, engine=engine, weights=weights,
             force=force, seed=seed, device=device, reporter=reporter,
         )  # fmt: skip
     show(asdict(files), [files.style, files.preview], as_json)

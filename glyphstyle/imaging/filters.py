@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import torch
@@ -85,6 +86,12 @@ def warp(pictures: Tensor, flow: Tensor, padding: str = "zeros") -> Tensor:
     """Read each pixel from `flow` away. `flow` is `[N, 2, h, w]` in the units of `coordinates`."""
     grid = coordinates(size_of(pictures), pictures.device) + resize(flow, size_of(pictures))
     return F.grid_sample(pictures, grid.permute(0, 2, 3, 1), padding_mode=padding, align_corners=False)
+
+
+def side_by_side(pictures: Sequence[Tensor]) -> Tensor:
+    """One picture of `pictures` in a row, the lower ones extended downward."""
+    height = max(picture.shape[2] for picture in pictures)
+    return torch.cat([F.pad(p, [0, 0, 0, height - p.shape[2]], "replicate") for p in pictures], 3)
 
 
 def over(layer: Tensor, below: Tensor) -> Tensor:

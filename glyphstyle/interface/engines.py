@@ -9,15 +9,15 @@ from typing import Protocol, runtime_checkable
 from torch import Tensor, nn
 
 from glyphstyle.interface.context import Context
-from glyphstyle.interface.tensors import Glyphs, Painted, Style
+from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 
 Weights = Mapping[str, Tensor]
 
 
 @runtime_checkable
 class EffectEngine(Protocol):
-    def learn(self, picture: Painted, glyph: Glyphs, context: Context) -> Style:
-        """Learn the effect that turns `glyph` into `picture`: one of each, on the same grid."""
+    def learn(self, examples: Sequence[Example], context: Context) -> Style:
+        """Learn the effect that `examples` share. They have one em, and the first gives the backdrop."""
 
     def paint(self, style: Style, glyphs: Glyphs, context: Context) -> Painted:
         """The effect on `glyphs`, without its backdrop, `glyphs.em / style.em` times as large as learned."""

@@ -95,6 +95,16 @@ class Painted:
 
 
 @dataclass(frozen=True, eq=False)
+class Example:
+    """One picture of an effect, and its plain lettering on the same grid."""
+
+    picture: Painted
+    glyph: Glyphs
+    exact: bool = True
+    """False where the lettering was found in the picture, and so may be a little off."""
+
+
+@dataclass(frozen=True, eq=False)
 class Style:
     """A learned effect or letterform. It carries all that drawing needs."""
 

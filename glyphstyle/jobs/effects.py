@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 import torch
@@ -12,7 +14,7 @@ from glyphstyle.errors import InputError
 from glyphstyle.host import host
 from glyphstyle.imaging.backdrop import extend
 from glyphstyle.imaging.filters import Size, over, resize, scaled, size_of
-from glyphstyle.interface.tensors import Glyphs, Painted, Style
+from glyphstyle.interface.tensors import Example, Painted, Style
 from glyphstyle.jobs.engines import Engine
 from glyphstyle.quality.measures import has_ink, stroke_widths
 from glyphstyle.read.fonts import Font, default_font
@@ -24,14 +26,6 @@ from glyphstyle.read.text import TRACKING, set_text, weight_to_match
 LARGEST_EM, MOST_EXAMPLE_PIXELS = 400, 1_000_000
 SMALLEST_SIDE = 32
 AIR = 0.08  # ems of backdrop beyond the effect's reach
-
-
-@dataclass(frozen=True)
-class Learned:
-    style: Style
-    picture: Painted
-    glyph: Glyphs
-    """With `picture`, the example as the engine saw it."""
 
 
 def read_example(path: Path) -> Painted:
@@ -54,26 +48,27 @@ def find_lettering(picture: Painted, engine: Engine, path: Path) -> Tensor:
     return coverage
 
 
-def learn_effect(path: Path, mask: Path | None, engine: Engine) -> Learned:
-    picture = read_example(path)
-    height, width = size = size_of(picture.rgba)
-    coverage = _read_mask(mask, size) if mask else find_lettering(picture, engine, path)
-    glyph = as_glyph(coverage)
-    example = {
-        "width": width,
-        "height": height,
-        "em": glyph.em,
-        "stroke": float(stroke_widths(coverage)) / glyph.em,
-    }
-    shrink = min(LARGEST_EM / glyph.em, (MOST_EXAMPLE_PIXELS / (height * width)) ** 0.5)
-    if shrink < 1:
-        size = scaled(size, shrink)
-        picture = Painted.from_premultiplied(resize(picture.premultiplied, size))
-        glyph = as_glyph(resize(coverage, size).clamp(0, 1), glyph.em * shrink)
-    style = engine.learn_effect(picture, glyph)
+def learn_effect(paths: Sequence[Path], masks: Sequence[Path], engine: Engine) -> tuple[Style, Example]:
+    """The style of the pictures `paths`, with a mask for each or for none; and the first as the engine saw it."""
+    examples, measures, em = [], {}, 0.0
+    for path, mask in zip_longest(paths, masks):
+        picture = read_example(path)
+        height, width = size = size_of(picture.rgba)
+        glyph = as_glyph(_read_mask(mask, size) if mask else find_lettering(picture, engine, path))
+        if not examples:
+            stroke = float(stroke_widths(glyph.coverage)) / glyph.em
+            measures = {"width": width, "height": height, "em": glyph.em, "stroke": stroke}
+            em = min(glyph.em, LARGEST_EM, glyph.em * (MOST_EXAMPLE_PIXELS / (height * width)) ** 0.5)
+        # Pictures of one size are taken to show their effect at one scale, however tall their lettering.
+        own = measures["em"] if size == (measures["height"], measures["width"]) else glyph.em
+        glyph = as_glyph(glyph.coverage, own).at_em(em)
+        if size_of(glyph.coverage) != size:
+            picture = Painted.from_premultiplied(resize(picture.premultiplied, size_of(glyph.coverage)))
+        examples.append(Example(picture, replace(glyph, em=em), exact=mask is not None))
+    style = engine.learn_effect(examples)
     # Rounded as its file will be, so that a style draws the same before and after it is saved.
     backdrop = None if style.backdrop is None else (style.backdrop * 255).round() / 255
-    return Learned(replace(style, example=example, backdrop=backdrop), picture, glyph)
+    return replace(style, example=measures, backdrop=backdrop), examples[0]
 
 
 def _read_mask(path: Path, size: Size) -> Tensor:

@@ -27,7 +27,7 @@ from glyphstyle.interface.engines import (
     Typeface,
 )
 from glyphstyle.interface.hooks import EngineInfo, Kind
-from glyphstyle.interface.tensors import Glyphs, Painted, Style
+from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 from glyphstyle.learning.device import choose_device
 from glyphstyle.learning.loop import seeded
 from glyphstyle.read.files import read_bytes, read_tensors
@@ -135,9 +135,9 @@ class Engine:
             raise ValueError("its style holds numbers that are not finite")
         return replace(style, engine=self.info.name, engine_version=self.info.version)
 
-    def learn_effect(self, picture: Painted, glyph: Glyphs) -> Style:
+    def learn_effect(self, examples: Sequence[Example]) -> Style:
         with self._call():
-            return self._signed(self._effect.learn(picture, glyph, self.context))
+            return self._signed(self._effect.learn(examples, self.context))
 
     def paint(self, style: Style, glyphs: Glyphs) -> Painted:
         with self._call():

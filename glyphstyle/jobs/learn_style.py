@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from glyphstyle.errors import InputError
 from glyphstyle.host import host
 from glyphstyle.imaging.filters import over, resize, scaled, size_of
 from glyphstyle.interface.context import Effort, Reporter
-from glyphstyle.jobs.effects import Learned, kept_backdrop, learn_effect, paint_text
+from glyphstyle.interface.tensors import Example, Style
+from glyphstyle.jobs.effects import kept_backdrop, learn_effect, paint_text
 from glyphstyle.jobs.engines import Engine, make_context
 from glyphstyle.read.fonts import default_font
 from glyphstyle.read.styles import SUFFIX, is_style
@@ -20,6 +22,7 @@ from glyphstyle.write.files import check_output, free_name, write_files
 from glyphstyle.write.pictures import encode_picture
 from glyphstyle.write.styles import encode_style
 
+MOST_PICTURES = 16
 PREVIEW_TEXT = "永Ag"
 PREVIEW_HEIGHT = 320
 
@@ -31,10 +34,10 @@ class StyleFiles:
 
 
 def learn_style(
-    picture: str | Path,
+    pictures: str | Path | Sequence[str | Path],
     output: str | Path | None = None,
     *,
-    mask: str | Path | None = None,
+    mask: str | Path | Sequence[str | Path] = (),
     engine: str | None = None,
     weights: str | Path | None = None,
     effort: Effort = "normal",
@@ -43,11 +46,20 @@ def learn_style(
     device: str = "auto",
     reporter: Reporter | None = None,
 ) -> StyleFiles:
-    """Learn the effect in `picture`, whose plain lettering `mask` shows if given; save it and a preview."""
-    picture, mask = Path(picture), Path(mask) if mask else None
-    inputs = [picture, *([mask] if mask else [])]
+    """Learn the effect in one or more `pictures`, and save it with a preview.
+
+    `mask` shows the plain lettering of each, which is otherwise found from the picture.
+    """
+    paths, masks = ([Path(p) for p in ([g] if isinstance(g, str | Path) else g)] for g in (pictures, mask))
+    if not 1 <= len(paths) <= MOST_PICTURES:
+        raise InputError(f"Cannot learn from {len(paths)} pictures. Give from 1 to {MOST_PICTURES}.")
+    if len(masks) not in (0, len(paths)):
+        raise InputError(
+            f"{len(paths)} pictures have {len(masks)} masks. Give --mask once for each, or not at all."
+        )
+    inputs = paths + masks
     learner = Engine(host().engine(engine, "effect"), make_context(device, seed, reporter, effort), weights)
-    path = Path(output) if output else free_name(Path(picture.stem + SUFFIX))
+    path = Path(output) if output else free_name(Path(paths[0].stem + SUFFIX))
     if not is_style(path):
         raise InputError(f"{path} is not the name of a style. End it in {SUFFIX}.")
     check_output(path, inputs, replace=force)
@@ -56,19 +68,19 @@ def learn_style(
         preview = free_name(preview)
     check_output(preview, inputs)
 
-    learned = learn_effect(picture, mask, learner)
+    style, example = learn_effect(paths, masks, learner)
     write_files(
-        [(path, encode_style(learned.style)), (preview, encode_picture(_preview(learned, learner), preview))]
+        [(path, encode_style(style)), (preview, encode_picture(_preview(style, example, learner), preview))]
     )
     return StyleFiles(path, preview)
 
 
-def _preview(learned: Learned, engine: Engine) -> Tensor:
+def _preview(style: Style, example: Example, engine: Engine) -> Tensor:
     """The example, the lettering found in it, and new text."""
-    style, ink = learned.style, learned.glyph.coverage
+    ink = example.glyph.coverage
     layer = paint_text(style, engine, [PREVIEW_TEXT], default_font(), style.em)
     panels = [
-        learned.picture.premultiplied,
+        example.picture.premultiplied,
         torch.cat([ink, ink, ink, torch.ones_like(ink)], 1),
         over(layer, kept_backdrop(style, size_of(layer), style.em)),
     ]

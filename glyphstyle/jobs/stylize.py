@@ -110,7 +110,7 @@ def _learned_once(picture: Path, engine: Engine) -> Style:
     cached = user_cache_path("glyphstyle") / (key + SUFFIX)
     with contextlib.suppress(InputError):
         return read_style(cached)
-    style = learn_effect(picture, None, engine).style
+    style = learn_effect([picture], [], engine)[0]
     with contextlib.suppress(GlyphstyleError):
         write_file(cached, encode_style(style))
     return style

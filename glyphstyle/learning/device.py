@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import torch
 
 from glyphstyle.errors import InputError
@@ -17,6 +19,7 @@ def choose_device(name: str) -> str:
     return name
 
 
+@cache
 def fast_bfloat16(device: torch.device) -> bool:
     """Whether the hardware computes in bfloat16. Emulating it is far slower than float32."""
     if device.type == "cuda":

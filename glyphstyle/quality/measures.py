@@ -16,6 +16,13 @@ def ink_boxes(coverage: Tensor) -> Tensor:
     return torch.stack([columns.argmax(1), rows.argmax(1), right, bottom], 1).float()
 
 
+def ink_area(coverage: Tensor, air: float, zoom: float = 1) -> tuple[slice, ...]:
+    """The index of the first glyph's ink and `air` pixels around it, in a picture `zoom` times as large."""
+    left, top, right, bottom = (ink_boxes(coverage)[0] * zoom).tolist()
+    spans = (slice(max(0, int(low - air)), int(high + air)) for low, high in ((top, bottom), (left, right)))
+    return slice(None), slice(None), *spans
+
+
 def has_ink(coverage: Tensor) -> Tensor:
     """`[N]`, boolean."""
     return coverage.amax((1, 2, 3)) > 0.5

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +16,7 @@ from glyphstyle.errors import InputError
 from glyphstyle.imaging.filters import coordinates, crisp, resize, rim_of, scaled, size_of
 from glyphstyle.interface.context import Reporter
 from glyphstyle.interface.tensors import Glyphs
-from glyphstyle.quality.measures import ink_boxes
+from glyphstyle.quality.measures import ink_area, ink_boxes
 from glyphstyle.read.fonts import Font
 from glyphstyle.read.grid import Nudge, grid
 from glyphstyle.read.pictures import Ink, pictures_in, read_ink
@@ -25,6 +26,7 @@ MOST_SAMPLES = 5000
 LARGEST_SIDE = 512  # pixels kept of a sample
 TRACED_EM = 400  # pixels
 EDGE = 3  # pixels of paper kept around the ink
+PROOF = re.compile(r"-proof(-\d+)?\.png$")  # a font may have been written into its samples' folder
 TIGHT = 0.97  # share of a picture's width and height that the ink spans in a tight crop
 
 
@@ -57,6 +59,7 @@ class Sample:
 def read_samples(folder: Path, source: Font, reporter: Reporter) -> list[Sample]:
     """The samples below `folder`. Of several of one character, that with the shortest name comes first."""
     paths = sorted(pictures_in(folder, nested=True), key=lambda path: len(path.stem))
+    paths = [path for path in paths if not PROOF.search(path.name)]
     if len(paths) > MOST_SAMPLES:
         raise InputError(f"{folder} holds over {MOST_SAMPLES:,} pictures. Keep the best few hundred.")
     inks = {}
@@ -91,18 +94,14 @@ def _placed(shapes: Sequence[Tensor], names: Sequence[str], source: Font) -> lis
         ems = boxes.diff(dim=1).norm(dim=2) / wanted.diff(dim=1).norm(dim=2)
         origins = boxes.mean(1) - wanted.mean(1) * ems
     else:
-        rows, heights = known if known.any() else ~known, frames[:, 1:]
-        mean, target = (boxes / heights[..., None])[rows].mean(0), wanted[rows].mean(0)
+        shared, heights = known if known.any() else ~known, frames[:, 1:]
+        mean, target = (boxes / heights[..., None])[shared].mean(0), wanted[shared].mean(0)
         em = (mean.diff(dim=0).prod() / target.diff(dim=0).prod()).sqrt()
         ems, origins = em * heights, (mean.mean(0) - target.mean(0) * em) * heights
     samples = []
-    for name, shape, box, em, origin in zip(names, shapes, boxes, ems, origins, strict=True):
-        left, top = (box[0] - EDGE).clamp_min(0).int().tolist()
-        right, bottom = (box[1] + EDGE).int().tolist()
-        x, y = origin.tolist()
-        samples.append(
-            Sample(name, shape[..., top:bottom, left:right].clone(), float(em), (x - left, y - top))
-        )
+    for name, shape, em, (x, y) in zip(names, shapes, ems, origins.tolist(), strict=True):
+        *_, rows, columns = area = ink_area(shape, EDGE)
+        samples.append(Sample(name, shape[area].clone(), float(em), (x - columns.start, y - rows.start)))
     return samples
 
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+import torch
 from safetensors.torch import save
 from torch import Tensor
 
@@ -49,7 +50,13 @@ def write_file(path: Path, data: bytes) -> None:
 
 def encode_tensors(tensors: Mapping[str, Tensor], metadata: Mapping[str, str]) -> bytes:
     """A safetensors file."""
-    return save({name: value.detach().cpu().contiguous() for name, value in tensors.items()}, dict(metadata))
+    return save(
+        {
+            name: value.detach().cpu().clone(memory_format=torch.contiguous_format)
+            for name, value in tensors.items()
+        },
+        dict(metadata),
+    )
 
 
 def free_name(path: Path, taken: Callable[[Path], bool] = Path.exists) -> Path:

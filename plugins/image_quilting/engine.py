@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
 from glyphstyle.imaging.backdrop import lift, separate
-from glyphstyle.imaging.filters import coordinates, resize, size_of
+from glyphstyle.imaging.filters import coordinates, resize, side_by_side, size_of
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Weights
-from glyphstyle.interface.tensors import Glyphs, Painted, Style
+from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 from glyphstyle.learning.loop import seeded
+from glyphstyle.quality.measures import ink_area
 from glyphstyle_plugins.image_quilting.quilting import transfer
 
 BLOCK = 0.11  # the first pass's, in ems: about a stroke's width
@@ -29,11 +32,16 @@ class ImageQuilting:
     def __init__(self, weights: Weights) -> None:
         """It has none."""
 
-    def learn(self, picture: Painted, glyph: Glyphs, context: Context) -> Style:
-        parts = separate(picture.premultiplied, glyph.depth, glyph.em)
-        layer = lift(picture.premultiplied, parts.backdrop, glyph.coverage) * (glyph.depth > -parts.reach)
-        tensors = {"layer": layer[0].half(), "guide": _guide(glyph).half()}
-        return Style(tensors, glyph.em, parts.reach / glyph.em, parts.backdrop)
+    def learn(self, examples: Sequence[Example], context: Context) -> Style:
+        em, cuttings = examples[0].glyph.em, []
+        separated = [separate(e.picture.premultiplied, e.glyph.depth, em) for e in examples]
+        for example, parts in zip(examples, separated, strict=True):
+            near = (example.glyph.depth > -parts.reach).float()
+            layer = lift(example.picture.premultiplied, parts.backdrop, example.glyph.coverage) * near
+            cuttings.append(torch.cat([layer, _guide(example.glyph)[None]], 1)[ink_area(near, BLOCK * em)])
+        layer, guide = side_by_side(cuttings)[0].half().split([4, 3])
+        reach = max(parts.reach for parts in separated) / em
+        return Style({"layer": layer, "guide": guide}, em, reach, separated[0].backdrop)
 
     def paint(self, style: Style, glyphs: Glyphs, context: Context) -> Painted:
         layer, example = style.tensors["layer"].float(), style.tensors["guide"].float()

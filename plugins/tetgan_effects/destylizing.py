@@ -8,7 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from glyphstyle.imaging.filters import Size, crisp, over, resize, scaled, size_of
-from glyphstyle.quality.measures import ink_boxes, stroke_widths
+from glyphstyle.quality.measures import has_ink, ink_area, ink_boxes, stroke_widths
 from glyphstyle_plugins.tetgan_effects.networks import Destylizer
 
 SURVEY = (128, 224, 384)  # mean sides at which the whole picture is searched
@@ -23,14 +23,12 @@ def flattened(picture: Tensor) -> Tensor:
     return over(picture, torch.full_like(picture[:, :3], float(tone < 0.4)))
 
 
-def lettering_area(coverage: Tensor, size: Size) -> tuple[slice, ...]:
-    """The part of a picture of `size` that holds the ink of `coverage`, which may be a smaller copy."""
-    left, top, right, bottom = (ink_boxes(coverage)[0] * size[0] / coverage.shape[2]).tolist()
-    air = max(CONTEXT * (bottom - top), 8)
-    spans = (
-        slice(max(0, int(low - air)), int(high + air) + 1) for low, high in ((top, bottom), (left, right))
-    )
-    return slice(None), slice(None), *spans
+def lettering_area(coverage: Tensor, size: Size, context: float = CONTEXT) -> tuple[tuple[slice, ...], float]:
+    """The part of a picture of `size` around the ink of `coverage`, which may be smaller; and the ink's height."""
+    _, top, _, bottom = ink_boxes(coverage)[0].tolist()
+    zoom = size[0] / coverage.shape[2]
+    tall = max((bottom - top) * zoom, 24)
+    return ink_area(coverage, context * tall, zoom), tall
 
 
 def _look(network: Destylizer, picture: Tensor, zoom: float, mirrored: bool) -> Tensor:
@@ -45,10 +43,9 @@ def _look(network: Destylizer, picture: Tensor, zoom: float, mirrored: bool) -> 
     return resize(logits[..., :height, :width].cpu().clamp(-5, 5), size, "bicubic")
 
 
-def _doubt(logits: Tensor) -> float:
-    """How much of the ink the network is unsure of."""
-    likely = logits.sigmoid()
-    return float((likely * (1 - likely))[likely > 0.05].sum() + 1) / float((likely > 0.5).sum() + 1e-6)
+def _conviction(logits: Tensor) -> float:
+    """The area that is surely ink, less the area in doubt. At a wrong scale the network finds little, or wavers."""
+    return float((logits > 2).sum() - 0.5 * (logits.abs() < 1).sum())
 
 
 def find_ink(network: Destylizer, picture: Tensor) -> Tensor:
@@ -58,18 +55,18 @@ def find_ink(network: Destylizer, picture: Tensor) -> Tensor:
         return torch.zeros_like(picture[:, :1])
     small = resize(picture, scaled((height, width), min(1, SURVEY[-1] / (height * width) ** 0.5)))
     side = small[0, 0].numel() ** 0.5
-    rough = _without_specks(
-        (min((_look(network, small, s / side, False) for s in SURVEY), key=_doubt) > 0).float()
+    coverage = _without_specks(
+        crisp(max((_look(network, small, s / side, False) for s in SURVEY), key=_conviction))
     )
-    if not rough.any():
-        return torch.zeros_like(picture[:, :1])
-    area = lettering_area(rough, (height, width))
-    close = picture[area]
-    tall = close.shape[2] / (1 + 2 * CONTEXT)
-    logits = torch.stack([_look(network, close, size / tall, True) for size in HEIGHTS]).mean(0)
-    coverage = torch.zeros_like(picture[:, :1])
-    coverage[area] = crisp(logits)
-    return _without_specks(coverage)
+    # The search may take in some backdrop, or miss a stroke. A first look, with more around it, settles the area.
+    for heights, context in ((HEIGHTS[:1], 3 * CONTEXT), (HEIGHTS, CONTEXT)):
+        if not has_ink(coverage):
+            return torch.zeros_like(picture[:, :1])
+        area, tall = lettering_area(coverage, (height, width), context)
+        looks = [_look(network, picture[area], size / tall, len(heights) > 1) for size in heights]
+        coverage = torch.zeros_like(picture[:, :1])
+        coverage[area] = _without_specks(crisp(torch.stack(looks).mean(0)))
+    return coverage
 
 
 def _without_specks(coverage: Tensor) -> Tensor:

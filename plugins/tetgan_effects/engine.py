@@ -10,7 +10,7 @@ from torch import Tensor
 from glyphstyle.imaging.filters import size_of
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course, Typeface, Weights
-from glyphstyle.interface.tensors import Glyphs, Painted, Style
+from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 from glyphstyle.learning.layers import with_weights
 from glyphstyle_plugins.tetgan_effects import painting
 from glyphstyle_plugins.tetgan_effects.destylizing import find_ink, flattened, lettering_area
@@ -33,11 +33,13 @@ class TetGanEffects:
         network = self._model(context).destylizer
         return torch.cat([find_ink(network, picture) for picture in pictures.premultiplied.split(1)])
 
-    def learn(self, picture: Painted, glyph: Glyphs, context: Context) -> Style:
-        model, area = self._model(context), lettering_area(glyph.coverage, size_of(glyph.coverage))
+    def learn(self, examples: Sequence[Example], context: Context) -> Style:
+        picture, glyph = examples[0].picture, examples[0].glyph
+        model = self._model(context)
+        area, _ = lettering_area(glyph.coverage, size_of(glyph.coverage))
         seen = (flattened(picture.premultiplied), distance_channels(glyph.depth, glyph.em / POINTS_PER_EM))
         steering = model.style_encoder(*(part[area].to(context.device) for part in seen))
-        return tune(model.shader.steered(steering[0]), picture, glyph, context)
+        return tune(model.shader.steered(steering[0]), examples, context)
 
     def paint(self, style: Style, glyphs: Glyphs, context: Context) -> Painted:
         return painting.paint(style, glyphs, context)

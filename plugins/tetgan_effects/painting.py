@@ -17,12 +17,12 @@ from glyphstyle_plugins.tetgan_effects.texture import synthesize
 CHUNK = 4096  # pixels shaded at once: their features stay in the processor's cache
 
 
-def shade(shader: Shader, glyph: Glyphs, reach: float) -> Tensor:
-    """The shader's premultiplied layer `[1, 4, H, W]` for one glyph, out to `reach` ems."""
+def shade(shader: Shader, glyph: Glyphs, reach: float, flow: Tensor | float = 0) -> Tensor:
+    """The shader's premultiplied layer `[1, 4, H, W]` for one glyph, out to `reach` ems, as moved by `flow`."""
     device = next(shader.parameters()).device
     geometry = Geometry(glyph.coverage.to(device), glyph.depth.to(device), glyph.em / POINTS_PER_EM)
     fade, size = glyph.within(reach), size_of(glyph.coverage)
-    places, layer = coordinates(size).flatten(2).mT, torch.zeros(size[0] * size[1], 4)
+    places, layer = (coordinates(size) + flow).flatten(2).mT, torch.zeros(size[0] * size[1], 4)
     for rows in fade.flatten().nonzero()[:, 0].split(CHUNK):
         if len(rows):
             layer[rows] = shader(geometry.at(places[:, rows].to(device)))[0].cpu()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image
-from support import EXAMPLES, drawn, grey, pixels
+from support import EXAMPLES, drawn, grey, pixels, run
 
 from glyphstyle import InputError, learn_style, stylize
 from glyphstyle.imaging.distance import signed_distance
@@ -42,6 +42,20 @@ def test_an_effect_carries_over_to_another_glyph(engine, mask, finish, least):
     assert -10 * np.log10(np.square(made - wanted).mean()) > least
 
 
+def test_several_pictures_teach_more_than_one():
+    for name, character in (("a", "三"), ("b", "永"), ("new", "家")):
+        on_blue(sticker(drawn(character, 256, 190))).save(f"{name}.png")
+        grey(drawn(character, 256, 190)).save(f"{name}-mask.png")
+    run("learn-style", "a.png", "b.png", "--mask", "a-mask.png", "--mask", "b-mask.png", "-o", "both.gstyle")
+    styles = (learn_style("a.png", mask="a-mask.png").style, "both.gstyle")
+    one, both = (
+        np.square(pixels(stylize(s, glyph="new-mask.png")[0]) - pixels("new.png")).mean() for s in styles
+    )
+    assert both < 0.7 * one
+    with pytest.raises(InputError, match="once for each"):
+        learn_style(["a.png", "b.png"], mask="a-mask.png")
+
+
 def test_a_large_example_keeps_its_pixel_scale():
     on_blue(sticker(drawn("永", 256, 190))).resize((1536, 1536), Image.Resampling.BICUBIC).save("large.png")
     grey(drawn("永", 1536, 1140)).save("shape.png")
@@ -52,7 +66,7 @@ def test_a_large_example_keeps_its_pixel_scale():
 
 def test_an_existing_style_is_replaced_only_with_force():
     Path("neon.gstyle").write_text("mine")
-    options = {"picture": EXAMPLES / "neon.png", "engine": "image-quilting"}
+    options = {"pictures": EXAMPLES / "neon.png", "engine": "image-quilting"}
     assert learn_style(**options).style == Path("neon-2.gstyle")
     with pytest.raises(InputError, match="--force"):
         learn_style(output="neon.gstyle", **options)

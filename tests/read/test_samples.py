@@ -79,6 +79,9 @@ def test_clutter_is_passed_over_and_bad_pictures_are_named():
     for name in ("._永.png", ".DS_Store", "Thumbs.db", "notes.txt", "坏.png"):
         Path("in", name).write_text("x")
     reporter = Notes()
-    samples = read({"永.PNG": paper("永"), "空.png": paper(" "), "e\u0301.png": paper("é")}, reporter)
+    samples = read(
+        {"永.PNG": paper("永"), "空.png": paper(" "), "in-proof.png": paper("a"), "e\u0301.png": paper("é")},
+        reporter,
+    )
     assert [sample.character for sample in samples] == ["永", "é"]
     assert ["坏.png is damaged" in reporter.notes[0], "空.png is blank" in reporter.notes[1]] == [True, True]
