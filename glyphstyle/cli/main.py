@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import logging
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -51,6 +52,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    logging.getLogger("fontTools").setLevel(
+        logging.ERROR
+    )  # its remarks on odd fonts are not the user's concern
     try:
         build_app()(prog_name="glyphstyle")
     except GlyphstyleError as error:

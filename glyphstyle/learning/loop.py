@@ -28,10 +28,10 @@ def seeded(seed: int, step: int = -1) -> Iterator[None]:
 class Trainer:
     """Takes a course through its steps. Each step has its own seed, so a resumed run repeats exactly."""
 
-    def __init__(self, course: Course, context: Context) -> None:
+    def __init__(self, course: Course, context: Context, from_scratch: bool = True) -> None:
         self.course, self.context, self.step = course, context, 0
         self.parameters = {name: p for name, p in course.networks.named_parameters() if p.requires_grad}
-        self.optimizers = _optimizers(course, list(self.parameters.values()))
+        self.optimizers = _optimizers(course, list(self.parameters.values()), from_scratch)
 
     def run(self, steps: int, label: str) -> Iterator[Mapping[str, Tensor]]:
         """Train until `steps` steps are done in all, yielding the losses of each."""
@@ -74,14 +74,16 @@ class Trainer:
 
 
 def fit(course: Course, steps: int, context: Context, label: str) -> None:
-    """Take `course` from its first step to its last."""
-    for _ in Trainer(course, context).run(steps, label):
+    """Tune pretrained networks: take `course` from its first step to its last."""
+    for _ in Trainer(course, context, from_scratch=False).run(steps, label):
         pass
 
 
-def _optimizers(course: Course, parameters: list[nn.Parameter]) -> list[torch.optim.Optimizer]:
-    """Muon for the large matrices, where its bfloat16 arithmetic is fast, and AdamW for the rest."""
-    fast = fast_bfloat16(parameters[0].device)
+def _optimizers(
+    course: Course, parameters: list[nn.Parameter], from_scratch: bool
+) -> list[torch.optim.Optimizer]:
+    """AdamW, but Muon for untrained matrices where its bfloat16 is fast. In tuning, Muon gains nothing."""
+    fast = from_scratch and fast_bfloat16(parameters[0].device)
     matrices = {p: None for p in parameters if fast and p.ndim == 2 and min(p.shape) >= 24}
     others = [p for p in parameters if p not in matrices]
     optimizers: list[torch.optim.Optimizer] = []

@@ -46,6 +46,12 @@ def listed(characters: Sequence[str], most: int = 12) -> str:
     return shown + (f" and {len(characters) - most:,} more" if len(characters) > most else "")
 
 
+def _draws(font: Font, character: str) -> bool:
+    """HarfBuzz may build a character that the font lacks from its parts, and a font may map one to a blank."""
+    run = font.shape(character.encode(errors="ignore").decode())
+    return all(glyph for glyph, _, _ in run.glyphs) and font.bounds(run) is not None
+
+
 def clean_text(text: str, font: Font) -> list[str]:
     """The lines of `text`, which `font` is checked to cover."""
     text = unicodedata.normalize("NFC", text).expandtabs(4)
@@ -53,11 +59,7 @@ def clean_text(text: str, font: Font) -> list[str]:
         raise InputError(f"The text has over {MOST_CHARACTERS:,} characters. Split it.")
     if not visible(text):
         raise InputError("The text has nothing to draw. Give --text some visible characters.")
-    absent = [c for c in visible(text) if c not in font.characters]
-    # HarfBuzz may build a character that the font lacks from its parts.
-    if absent := [
-        c for c in absent if not c.encode(errors="ignore") or not all(g for g, _, _ in font.shape(c).glyphs)
-    ]:
+    if absent := [c for c in visible(text) if not _draws(font, c)]:
         raise InputError(f"{font.name} has no {listed(absent)}. Name a font that does with --font.")
     lines = text.strip("\r\n").splitlines()
     return ["".join(c for c in line if unicodedata.category(c) != "Cc") for line in lines]

@@ -9,21 +9,22 @@ from torch import Tensor
 from glyphstyle.imaging.filters import blur, resize, slopes, warp
 
 GRID = 16  # cells across a registration: finer ones reshape strokes instead of moving them
-LEVELS = ((32, 1.6, 3), (32, 0.8, 3), (64, 0.9, 3))  # picture size, blur, rounds
+LEVELS = ((32, 1.6, 3), (32, 0.8, 3), (64, 0.9, 2), (128, 1.0, 2))  # picture size, blur, rounds
+TIES = 2000  # holds a bar as long as the em level to about a pixel
 STIFFNESS = 9.0  # how much a cell of the registration follows its neighbours
 
 
 @torch.no_grad()
 def register(moving: Tensor, fixed: Tensor) -> Tensor:
     """The flow that lays `moving` on `fixed`: Gauss-Newton steps with a smoothness term, coarse to fine."""
-    pair = resize(torch.cat([moving, fixed], 1), (64, 64))
+    pair = resize(torch.cat([moving, fixed], 1), (128, 128))
     # Equal ink, or a light glyph would be stretched to cover a heavy one.
     pair = pair * 0.2 / pair.mean((2, 3), keepdim=True).clamp_min(0.02)
     flow = pair.new_zeros(len(pair), 2, GRID, GRID)
     near = torch.eye(GRID, device=pair.device)
     near = F.avg_pool1d(F.pad(near[None], [1, 1], "replicate"), 3, 1)[0]
     for side, sigma, rounds in LEVELS:
-        loose, still = blur(F.avg_pool2d(pair, 64 // side), sigma).chunk(2, 1)
+        loose, still = blur(F.avg_pool2d(pair, 128 // side), sigma).chunk(2, 1)
         for _ in range(rounds):
             moved = warp(loose, flow)
             dx, dy = slopes((moved + still) * (side / 4))
@@ -52,18 +53,25 @@ def rigidity_of(glyphs: Tensor) -> Tensor:
     return ((share - 0.2) / 0.11).clamp(0, 1)  # written faces measure below this range, built ones above
 
 
-def straighten(flow: Tensor, source: Tensor, rigidity: Tensor) -> Tensor:
-    """`flow` at twice its resolution, changed as little as keeps the source's stems and bars true."""
+def straighten(flow: Tensor, glyphs: Tensor, rigidity: Tensor, slack: int = 1) -> Tensor:
+    """`flow` at twice its resolution, changed as little as keeps the stems and bars of `glyphs` true.
+
+    `slack` is how many cells to either side of a stroke are held with it.
+    """
+
+    def as_lines(planes: Tensor) -> Tensor:
+        """Columns of the first plane and rows of the last. Doing it twice gives the planes back."""
+        return torch.stack([planes[:, 0].mT, planes[:, -1]], 1)
+
     cells = 2 * flow.shape[-1]
-    flow = resize(flow, (cells, cells), "bicubic")
-    true = F.adaptive_avg_pool2d(_edges(source)[1], cells)
+    true, ink = (as_lines(F.adaptive_avg_pool2d(planes, cells)) for planes in (_edges(glyphs)[1], glyphs))
+    # Bridge the gap in an edge where another stroke crosses, but not the paper between two components.
+    true = -F.max_pool2d(-F.max_pool2d(true, (3, 5), 1, (1, 2)), (1, 5), 1, (0, 2))
+    true = (8 * true).clamp(0, 1) * (3 * ink - 0.3).clamp(0, 1)
+    links = F.max_pool2d(torch.minimum(true[..., 1:], true[..., :-1]), (2 * slack + 1, 1), 1, (slack, 0))
     # Each line of cells is one least-squares problem: stems tie x down a column, bars tie y along a row.
-    lines = torch.stack([flow[:, 0].mT, flow[:, 1]], 1)
-    true = F.max_pool2d(torch.stack([true[:, 0].mT, true[:, 1]], 1), (5, 1), 1, (2, 0))
-    ties = (
-        400 * rigidity[..., None, None] * (8 * torch.minimum(true[..., 1:], true[..., :-1])).clamp(0, 1) ** 2
-    )
+    ties = TIES * (rigidity[..., None, None] * links) ** 2
     diagonal = 1 + F.pad(ties, [0, 1]) + F.pad(ties, [1, 0])
     system = torch.diag_embed(diagonal) - torch.diag_embed(ties, 1) - torch.diag_embed(ties, -1)
-    lines = torch.linalg.solve(system, lines[..., None])[..., 0]
-    return torch.stack([lines[:, 0].mT, lines[:, 1]], 1)
+    lines = as_lines(resize(flow, (cells, cells), "bicubic"))
+    return as_lines(torch.linalg.solve(system, lines[..., None])[..., 0])

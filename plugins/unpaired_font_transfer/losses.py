@@ -8,8 +8,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import blur, resize, size_of, warp
-from glyphstyle_plugins.unpaired_font_transfer.flow import register
+from glyphstyle.imaging.filters import blur, size_of, warp
+from glyphstyle_plugins.unpaired_font_transfer.flow import register, straighten
 from glyphstyle_plugins.unpaired_font_transfer.networks import Generator
 
 ANCHOR = (
@@ -48,8 +48,9 @@ def compare(
     logits = generator.ink(moved, code)
     drawn = logits.sigmoid()
     with torch.no_grad():
-        guide = torch.lerp(F.avg_pool2d(drawn, 4), F.avg_pool2d(moved, 2), ANCHOR)
-        rest = resize(register(F.avg_pool2d(target, 4), guide), size_of(flow), "bicubic")
+        guide = torch.lerp(F.avg_pool2d(drawn, 2), moved, ANCHOR)
+        # Kept straight like the layout, or it would bend the target to match any wobble in the drawing.
+        rest = straighten(register(F.avg_pool2d(target, 2), guide), moved, rigidity)
         aligned = warp(target, rest)
         wanted = warp(flow, -rest, "border") - rest
         near_ink = blur(F.adaptive_avg_pool2d(moved, size_of(flow)), 1.0) + 0.02

@@ -42,7 +42,7 @@ class Generator(nn.Module):
     def place(self, source: Tensor, code: Tensor, rigidity: Tensor) -> tuple[Tensor, Tensor]:
         """The flow that moves the source's strokes, and the moved source at half size."""
         half = F.avg_pool2d(source, 2)
-        flow = straighten(0.05 * self.layout(F.avg_pool2d(half, 2), code), half, rigidity)
+        flow = straighten(0.05 * self.layout(F.avg_pool2d(half, 2), code), half, rigidity, slack=2)
         return flow, warp(half, flow.detach())
 
     def ink(self, moved: Tensor, code: Tensor) -> Tensor:

@@ -44,7 +44,7 @@ class Letterform(nn.Module):
         """Blurred just enough to hide the cells in which the generator draws."""
         source = source.to(self.code.device)
         return torch.cat(
-            [blur(self.generator(part, *self.settings(len(part))), 0.9) for part in source.split(BATCH)]
+            [blur(self.generator(part, *self.settings(len(part))), 0.7) for part in source.split(BATCH)]
         )
 
     def forward(self, source: Tensor) -> Tensor:

@@ -18,7 +18,9 @@ def test_the_loop_learns_and_leaves_the_callers_generator_alone(muon, monkeypatc
         x = torch.randn(64, 32)
         return {"copy": (network(x) - x).square().mean()}
 
-    loop.fit(Course(network, losses, 0.03), 300, Context(), "")
+    trainer = loop.Trainer(Course(network, losses, 0.03), Context())
+    assert len(list(trainer.run(300, ""))) == 300
+    assert len(trainer.optimizers) == 1 + muon
     assert network.weight.allclose(torch.eye(32), atol=0.05)
     assert torch.get_rng_state().equal(before)
 

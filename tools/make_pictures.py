@@ -1,0 +1,60 @@
+"""Make the manual's pictures with the product itself.
+
+python tools/make_pictures.py
+"""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from PIL import Image
+
+import glyphstyle
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLES, PICTURES = ROOT / "examples", ROOT / "docs/pictures"
+WIDTH = 1200
+
+
+def save(rows: Sequence[Sequence[Path]], name: str) -> None:
+    """Each row's pictures side by side at one height, the rows at one width."""
+    strips = []
+    for row in rows:
+        pictures = [Image.open(path) for path in row]
+        height = round(WIDTH / sum(picture.width / picture.height for picture in pictures))
+        strip, left = Image.new("RGB", (WIDTH, height)), 0
+        for picture in pictures:
+            width = round(height * picture.width / picture.height)
+            strip.paste(picture.resize((width + 1, height), Image.Resampling.LANCZOS), (left, 0))
+            left += width
+        strips.append(strip)
+    sheet, top = Image.new("RGB", (WIDTH, sum(strip.height for strip in strips))), 0
+    for strip in strips:
+        sheet.paste(strip, (0, top))
+        top += strip.height
+    sheet.save(PICTURES / name, quality=90, subsampling=0)
+
+
+if __name__ == "__main__":
+    PICTURES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+
+        def beside(effect: str, text: str, engine: str | None = None) -> list[Path]:
+            example = EXAMPLES / f"{effect}.png"
+            style = glyphstyle.learn_style(example, folder / f"{effect}-{engine}.gstyle", engine=engine).style
+            return [example, *glyphstyle.stylize(style, text, style.with_suffix(".png"))]
+
+        save([beside("flame", "汉字")], "flame.jpg")
+        save(
+            [beside("gold", "金榜题名"), beside("neon", "Open 24h"), beside("biscuit", "曲奇饼干")],
+            "effects.jpg",
+        )
+        save([beside("biscuit", "曲奇饼干", "image-quilting")], "quilting.jpg")
+        save([[folder / "gold-None-preview.png"]], "preview.jpg")
+        text = "床前明月光疑是地上霜举头望低思故乡白日依山尽黄" + "我有他中大和国到以要就出"
+        made = glyphstyle.font_transfer(
+            EXAMPLES / "source.otf", EXAMPLES / "samples", folder / "hand.ttf", text=text + "河"
+        )
+        shutil.copy(made.proof, PICTURES / "proof.png")
