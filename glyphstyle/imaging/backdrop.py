@@ -153,6 +153,7 @@ def _widen(picture: Tensor, width: int) -> Tensor:
         return picture.narrow(-1, (own - width) // 2, width)
     if own < 16:
         return resize(picture, (height, width))
+    picture = F.pad(picture[..., 2:-2], [2, 2, 0, 0], "replicate")  # a screenshot's frame must not be tiled
     lap = own // 12
     broad = blur(picture, own / 12)
     pattern = resize(picture - broad, (min(height, 96), own))

@@ -32,7 +32,7 @@ def lettering_area(coverage: Tensor, size: Size, context: float = CONTEXT) -> tu
 
 
 def _look(network: Destylizer, picture: Tensor, zoom: float, mirrored: bool) -> Tensor:
-    """Logits of the ink, on the grid of `picture`, which the network sees `zoom` times as large."""
+    """From -1 for paper to 1 for ink, on the grid of `picture`, which the network sees `zoom` times as large."""
     size = size_of(picture)
     height, width = scaled(size, min(zoom, (MOST_PIXELS / (size[0] * size[1])) ** 0.5))
     seen = F.pad(resize(picture, (height, width), "bicubic"), [0, -width % 16, 0, -height % 16], "replicate")
@@ -40,12 +40,12 @@ def _look(network: Destylizer, picture: Tensor, zoom: float, mirrored: bool) -> 
     logits = network(seen)[0]
     if mirrored:
         logits = (logits + network(seen.flip(3))[0].flip(3)) / 2
-    return resize(logits[..., :height, :width].cpu().clamp(-5, 5), size, "bicubic")
+    return resize(logits[..., :height, :width].cpu().div(2).tanh(), size, "bicubic")
 
 
-def _conviction(logits: Tensor) -> float:
+def _conviction(look: Tensor) -> float:
     """The area that is surely ink, less the area in doubt. At a wrong scale the network finds little, or wavers."""
-    return float((logits > 2).sum() - 0.5 * (logits.abs() < 1).sum())
+    return float((look > 0.75).sum() - 0.5 * (look.abs() < 0.5).sum())
 
 
 def find_ink(network: Destylizer, picture: Tensor) -> Tensor:

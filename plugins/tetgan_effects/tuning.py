@@ -27,7 +27,7 @@ SLIP_CELL = 3  # points between the places where an edge may be corrected
 SLIP_SPEED = 8  # points of correction for a unit of its parameter, which sets how fast it learns
 # Of a square point of correction, times the squared colour loss. Where that stays high the edge is truly
 # ragged, as in fire, and must not be smoothed away.
-SLIP_PRICE = 100
+SLIP_PRICE = 250
 
 
 class Lesson(nn.Module):
