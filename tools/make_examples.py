@@ -47,7 +47,10 @@ def rounded(scene: Scene, width: float, spread: float = 0) -> Tensor:
 
 
 def flame(scene: Scene) -> list[Tensor]:
-    return [burning(scene, number(48), number(1), steps=80), colours(0)]
+    body = scene.soften(scene.ink, number(1.5))
+    # A brighter letter in dimmer flames stays legible.
+    fire = burning(scene, number(44), number(1), steps=80) * (0.8 + 0.2 * body)
+    return [tinted(colours(0xFFE060), 0.22 * body), fire, colours(0)]
 
 
 def gold(scene: Scene) -> list[Tensor]:

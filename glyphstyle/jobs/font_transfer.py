@@ -105,7 +105,7 @@ def font_transfer(
     if unchanged := [c for c in rest if draft.source.glyph_id(c) not in draft.outlines]:
         context.reporter.note(f"These keep the source's outline: {listed(unchanged)}.")
 
-    plain = draft.finish(family_name(path.stem, face.family))
+    plain = draft.finish(family_name(path.stem, face.family), context.reporter)
     sheet = proof(Font(plain), {"Made": made, "From the samples": drawn, "Unchanged": unchanged})
     proof_path = free_name(path.with_name(f"{path.stem}-proof.png"), work.is_taken)
     work.write(

@@ -13,6 +13,7 @@ from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables._g_l_y_f import Glyph
 
 from glyphstyle.errors import InputError
+from glyphstyle.interface.context import Reporter
 from glyphstyle.interface.tensors import Glyphs
 from glyphstyle.read.fonts import Font
 from glyphstyle.write.naming import rename
@@ -56,7 +57,7 @@ class FontDraft:
         self.outlines: dict[int, Glyph] = {}
         self.advances = [source.shaper.get_glyph_h_advance(glyph) for glyph in range(source.face.glyph_count)]
         self.added: dict[int, int] = {}
-        self.font = TTFont(io.BytesIO(source.data), recalcTimestamp=False)
+        self.font = TTFont(io.BytesIO(source.data), recalcBBoxes=False, recalcTimestamp=False)
         self.monospaced = "post" in self.font and bool(self.font["post"].isFixedPitch)
         for space, advance in SPACES.items():
             if space not in source.characters:
@@ -95,7 +96,7 @@ class FontDraft:
         like = glyph if glyph < self.source.face.glyph_count else 0
         return -shaper.get_glyph_v_advance(like), shaper.get_glyph_v_origin(like)[1] - outline.yMax
 
-    def finish(self, family: str) -> bytes:
+    def finish(self, family: str, reporter: Reporter) -> bytes:
         font = self.font
         names = [".notdef", *(f"glyph{glyph:05d}" for glyph in range(1, len(self.advances)))]
         outlines = [self.outlines[g] if g in self.outlines else self._kept(g) for g in range(len(names))]
@@ -128,6 +129,11 @@ class FontDraft:
             builder.setupNameTable({})
         _make_regular(font)
         rename(font, family)
+        # Saving would do these two itself, but silently, and for a large font they take a while.
+        for tag in {"maxp", "hhea", "vhea"} & set(font.keys()):
+            font[tag].recalc(font)
+        for outline in reporter.track(outlines, "Writing the font"):
+            outline.compact(font["glyf"], recalcBBoxes=False)
         file = io.BytesIO()
         font.save(file)
         return file.getvalue()

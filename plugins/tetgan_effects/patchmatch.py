@@ -17,6 +17,7 @@ def search(
     matches: Places,
     active: NDArray[np.bool_],
     toll: Floats,
+    loyalty: float,
     side: int,
     stride: int,
     backward: bool,
@@ -24,7 +25,8 @@ def search(
 ) -> None:
     """One round of PatchMatch over `matches` `[rows, columns, 2]`, each patch's corner in `source`.
 
-    `toll` `[H, W]` is added to the cost of a source patch.
+    `toll` `[H, W]` is added to the cost of a source patch. The cost falls by the share `loyalty` for a
+    patch that continues all four of its neighbours.
     """
     np.random.seed(seed)
     rows, columns = active.shape
@@ -50,16 +52,21 @@ def search(
             y, x = min(max(y, 0), len(source) - side), min(max(x, 0), source.shape[1] - side)
             if attempt and y == best_y and x == best_x:
                 continue
-            cost = toll[y, x]
+            price = 1.0
+            for down, right in ((0, 1), (1, 0), (0, -1), (-1, 0)):
+                if 0 <= row + down < rows and 0 <= column + right < columns:
+                    other = matches[row + down, column + right]
+                    price -= loyalty / 4 * (other[0] == y + down * stride and other[1] == x + right * stride)
+            cost, limit = toll[y, x], best / price
             for line in range(side):
-                if cost >= best:
+                if cost >= limit:
                     break
                 ours = source_rows[y + line, x * channels : (x + side) * channels]
                 theirs = target_rows[row * stride + line, column * stride * channels :]
                 for index in range(len(ours)):
                     cost += (ours[index] - theirs[index]) ** 2
-            if cost < best:
-                best, best_y, best_x = cost, y, x
+            if cost < limit:
+                best, best_y, best_x = np.float32(cost * price), y, x
         matches[row, column, 0], matches[row, column, 1] = best_y, best_x
 
 

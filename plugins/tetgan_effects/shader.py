@@ -13,7 +13,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import blur, resize, scaled, size_of, slopes
+from glyphstyle.imaging.filters import blur, size_of, slopes
 from glyphstyle.learning.device import mixed_precision
 from glyphstyle.learning.layers import with_weights
 from glyphstyle.quality.measures import ink_boxes
@@ -39,7 +39,8 @@ def jitter(depth: Tensor) -> Tensor:
     """
     far = (-depth / 12 - 0.5).clamp(0, 2)
     groups = [
-        (1 + len(DEPTHS) + len(STEPS), 0, 0),
+        (1 + len(DEPTHS), 0, 0),
+        (len(STEPS), 0, 0.4),
         (2, 0, 1.5),
         *((3, near, 0.15) for near in (0, 0, 0.1, 0.3, 0.6)),
         (len(ASIDE), 0.3, 0.1),
@@ -57,14 +58,11 @@ class Geometry:
         height, width = size_of(coverage)
         self.sharp = torch.cat([coverage, depth / point], 1)
         self.per_point = torch.tensor([2 * point / width, 2 * point / height], device=depth.device)
-        # Blurred fields gain nothing from more than two pixels to the point.
-        shrink = min(1, 2 / point)
-        ink, deep = resize(self.sharp, scaled((height, width), shrink)).chunk(2, 1)
-        pixel = point * shrink
-        fields = [slope * pixel for slope in slopes(blur(deep, 0.8 * pixel))]
+        ink, deep = self.sharp.chunk(2, 1)
+        fields = [slope * point for slope in slopes(blur(deep, 0.8 * point))]
         for sigma in BLURS:
-            soft = blur(ink, sigma * pixel)
-            fields += [2 * soft - 1, *(slope * (3 * sigma * pixel) for slope in slopes(soft))]
+            soft = blur(ink, sigma * point)
+            fields += [2 * soft - 1, *(slope * (3 * sigma * point) for slope in slopes(soft))]
         self.soft, self.deep = torch.cat(fields, 1), deep
         corners = (
             ink_boxes(coverage).view(-1, 2, 2) / torch.tensor([width, height], device=depth.device) * 2 - 1

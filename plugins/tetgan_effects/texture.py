@@ -16,6 +16,7 @@ SIDE, STRIDE = 8, 2  # of the patches, at every level
 LEVELS = ((1 / 8, 6), (1 / 4, 5), (1 / 2, 3), (1, 1))  # scale, rounds
 COHERENCE = 0.1  # the texture's strength beside the guides when patches are compared; more flattens flames
 WEAR = 0.15  # toll on much-used parts of the example; more breaks up long tongues, less repeats one patch
+LOYALTY = 0.7  # discount that keeps a copied piece whole
 MOST_GAIN = 1.5  # in restoring contrast that blending lost
 
 
@@ -77,7 +78,16 @@ class _Level:
     def _search(self, turn: int) -> None:
         seed = int(self.chance.integers(2**31))
         search(
-            self.source, self.target, self.matches, self.active, self.toll, SIDE, STRIDE, turn % 2 == 1, seed
+            self.source,
+            self.target,
+            self.matches,
+            self.active,
+            self.toll,
+            LOYALTY,
+            SIDE,
+            STRIDE,
+            turn % 2 == 1,
+            seed,
         )
 
     def improve(self, rounds: int) -> None:

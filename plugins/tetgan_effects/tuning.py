@@ -73,10 +73,12 @@ class Lesson(nn.Module):
             "slip": SLIP_PRICE * miss.detach().square() * slip.square().mean(),
         }
 
-    def remainder(self, shader: Shader) -> Tensor:
+    def remainder(self, shader: Shader, context: Context) -> Tensor:
         """The texture `[1, 4, h, w]` that `shader` leaves unexplained, stacked on its guides."""
         flow = resize(self.slip() * self.geometry.per_point.view(1, 2, 1, 1), self.size).cpu()
-        shaded = shade(shader, self.glyph, self.parts.reach / self.glyph.em, flow)
+        shaded = shade(
+            shader, self.geometry, self.glyph.within(self.parts.reach / self.glyph.em), context, flow
+        )
         texture = lift(self.picture, self.parts.backdrop, shaded[:, 3:]) - shaded
         # Where the backdrop shows through, a small difference is more likely an error in filling it in.
         noise = (4 * self.parts.doubt * (1 - shaded[:, 3:])).square()
@@ -94,7 +96,7 @@ def tune(shader: Shader, examples: Sequence[Example], context: Context) -> Style
 
     steps = round(STEPS[context.effort] * len(lessons) ** 0.5)
     fit(Course(nn.ModuleList([shader, *lessons]), losses, RATE), steps, context, "Learning the effect")
-    remainders = side_by_side([lesson.remainder(shader) for lesson in lessons]).half()
+    remainders = side_by_side([lesson.remainder(shader, context) for lesson in lessons]).half()
     tensors = stored(shader, "shader.") | {"texture": remainders[:, :4], "guide": remainders[:, 4:]}
     em = examples[0].glyph.em
     return Style(tensors, em, max(lesson.parts.reach for lesson in lessons) / em, lessons[0].parts.backdrop)

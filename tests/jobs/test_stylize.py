@@ -75,6 +75,12 @@ def test_size_scales_the_picture(gold):
     assert iou(golden(np.asarray(large.resize(small.size)) / 255), golden(np.asarray(small) / 255)) > 0.8
 
 
+def test_a_large_glyph_has_a_crisp_edge(gold):
+    stem = pixels(stylize(gold, "丨", size=1600)[0])
+    across = stem[len(stem) // 2, :, 1]
+    assert np.diff(across).max() > 0.4 * np.ptp(across)
+
+
 def test_lines_and_a_made_font(gold, hand):
     one, two = (pixels(stylize(gold, text, font=hand.font, size=100)[0]) for text in ("明月", "明月\r\n明月"))
     assert len(two) == len(one) + 125

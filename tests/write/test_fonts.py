@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import drawn, iou, sanitized
 
+from glyphstyle import Reporter
 from glyphstyle.read.fonts import Font, default_font
 from glyphstyle.write.fonts import FontDraft, cut
 from glyphstyle.write.naming import family_name
@@ -25,7 +26,7 @@ def traced(characters, source=None, bolder=0.0):
             draft.source.glyph_id(character),
             draft.source.draw([character], (256, 256), 197, (128, 200), (bolder, bolder)),
         )
-    return Font(draft.finish("Traced"))
+    return Font(draft.finish("Traced", Reporter()))
 
 
 def tables(font):
@@ -60,6 +61,10 @@ def test_layout_rules_metrics_and_code_pages_carry_over():
 
     assert vertical(font) == vertical(source)
     assert tables(font)["OS/2"].ulCodePageRange1 == tables(source)["OS/2"].ulCodePageRange1 != 0
+    head, outlines = tables(font)["head"], tables(font)["glyf"]
+    assert head.yMax == max(
+        outlines[name].yMax for name in outlines.glyphOrder if outlines[name].numberOfContours
+    )
     assert {" ", "\u3000"} <= font.characters
 
 
