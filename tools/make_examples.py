@@ -49,8 +49,10 @@ def rounded(scene: Scene, width: float, spread: float = 0) -> Tensor:
 def flame(scene: Scene) -> list[Tensor]:
     body = scene.soften(scene.ink, number(1.5))
     # A brighter letter in dimmer flames stays legible.
-    fire = burning(scene, number(44), number(1), steps=80) * (0.8 + 0.2 * body)
-    return [tinted(colours(0xFFE060), 0.22 * body), fire, colours(0)]
+    fire = burning(scene, number(44), number(1), steps=80) * (
+        0.85 + 0.15 * scene.soften(scene.grown(5), number(2))
+    )
+    return [tinted(colours(0xFFD820), 0.2 * body), fire, colours(0)]
 
 
 def gold(scene: Scene) -> list[Tensor]:

@@ -47,7 +47,7 @@ def listed(characters: Sequence[str], most: int = 12) -> str:
 
 
 def _draws(font: Font, character: str) -> bool:
-    """HarfBuzz may build a character that the font lacks from its parts, and a font may map one to a blank."""
+    """HarfBuzz may build a missing character from its parts, and a font may map one to a blank."""
     run = font.shape(character.encode(errors="ignore").decode())
     return all(glyph for glyph, _, _ in run.glyphs) and font.bounds(run) is not None
 

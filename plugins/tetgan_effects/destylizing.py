@@ -24,7 +24,7 @@ def flattened(picture: Tensor) -> Tensor:
 
 
 def lettering_area(coverage: Tensor, size: Size, context: float = CONTEXT) -> tuple[tuple[slice, ...], float]:
-    """The part of a picture of `size` around the ink of `coverage`, which may be smaller; and the ink's height."""
+    """The area of a picture of `size` around the ink of `coverage`, a copy at any scale; and its height."""
     _, top, _, bottom = ink_boxes(coverage)[0].tolist()
     zoom = size[0] / coverage.shape[2]
     tall = max((bottom - top) * zoom, 24)
@@ -32,7 +32,7 @@ def lettering_area(coverage: Tensor, size: Size, context: float = CONTEXT) -> tu
 
 
 def _look(network: Destylizer, picture: Tensor, zoom: float, mirrored: bool) -> Tensor:
-    """From -1 for paper to 1 for ink, on the grid of `picture`, which the network sees `zoom` times as large."""
+    """From -1 for paper to 1 for ink, for `picture`, which the network sees `zoom` times as large."""
     size = size_of(picture)
     height, width = scaled(size, min(zoom, (MOST_PIXELS / (size[0] * size[1])) ** 0.5))
     seen = F.pad(resize(picture, (height, width), "bicubic"), [0, -width % 16, 0, -height % 16], "replicate")
@@ -44,7 +44,7 @@ def _look(network: Destylizer, picture: Tensor, zoom: float, mirrored: bool) -> 
 
 
 def _conviction(look: Tensor) -> float:
-    """The area that is surely ink, less the area in doubt. At a wrong scale the network finds little, or wavers."""
+    """The area that is surely ink, less the area in doubt. At a wrong scale the network wavers."""
     return float((look > 0.75).sum() - 0.5 * (look.abs() < 0.5).sum())
 
 
@@ -58,7 +58,7 @@ def find_ink(network: Destylizer, picture: Tensor) -> Tensor:
     coverage = _without_specks(
         crisp(max((_look(network, small, s / side, False) for s in SURVEY), key=_conviction))
     )
-    # The search may take in some backdrop, or miss a stroke. A first look, with more around it, settles the area.
+    # The search may take in some backdrop, or miss a stroke. A first, wider look settles the area.
     for heights, context in ((HEIGHTS[:1], 3 * CONTEXT), (HEIGHTS, CONTEXT)):
         if not has_ink(coverage):
             return torch.zeros_like(picture[:, :1])

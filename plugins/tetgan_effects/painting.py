@@ -62,7 +62,7 @@ def _paint(shader: Shader, style: Style, glyph: Glyphs, context: Context) -> Ten
 
 
 def _sharpened(layer: Tensor, ink: Tensor, depth: Tensor, coverage: Tensor, softness: float) -> Tensor:
-    """`layer` on the grid of `coverage`, with the edge of its `ink`, `softness` pixels wide, squeezed to one."""
+    """`layer` on the grid of `coverage`, the edge of its `ink` squeezed from `softness` pixels to one."""
     height, width = size = size_of(coverage)
     result, short = resize(layer, size, "bicubic").clone(), (coverage - resize(ink, size))[0, 0]
     ys, xs = (short.abs() > 0.01).nonzero().T
