@@ -34,7 +34,7 @@ CASES = [  # in order: later ones use what earlier ones wrote
 
 def measure(words: str, folder: Path) -> tuple[float, float]:
     """Seconds and gigabytes."""
-    command = [Path(sys.executable).with_name("glyphstyle"), *words.split()]
+    command = [str(Path(sys.executable).with_name("glyphstyle")), *words.split()]
     environment = os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
     start = time.perf_counter()
     process = subprocess.Popen(

@@ -50,7 +50,7 @@ def find_lettering(picture: Painted, engine: Engine, path: Path) -> Tensor:
 
 def learn_effect(paths: Sequence[Path], masks: Sequence[Path], engine: Engine) -> tuple[Style, Example]:
     """The style of `paths`, with a mask for each or for none; and the first as the engine saw it."""
-    examples, measures, em = [], {}, 0.0
+    examples: list[Example] = []
     for path, mask in zip_longest(paths, masks):
         picture = read_example(path)
         height, width = size = size_of(picture.rgba)
