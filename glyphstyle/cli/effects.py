@@ -55,7 +55,7 @@ def learn_style(
     """Learn an effect from a picture, and save it with a preview."""
     with reporting(quiet) as reporter:
         files = glyphstyle.learn_style(
-            pictures, output, mask=mask or (), effort=effort, engine=engine, weights=weights,
+            pictures, output, mask=mask, effort=effort, engine=engine, weights=weights,
             force=force, seed=seed, device=device, reporter=reporter,
         )  # fmt: skip
     show(asdict(files), [files.style, files.preview], as_json)

@@ -37,7 +37,7 @@ def learn_style(
     pictures: str | Path | Sequence[str | Path],
     output: str | Path | None = None,
     *,
-    mask: str | Path | Sequence[str | Path] = (),
+    mask: str | Path | Sequence[str | Path] | None = None,
     engine: str | None = None,
     weights: str | Path | None = None,
     effort: Effort = "normal",
@@ -50,7 +50,7 @@ def learn_style(
 
     `mask` shows the plain lettering of each, which is otherwise found from the picture.
     """
-    paths, masks = ([Path(p) for p in ([g] if isinstance(g, str | Path) else g)] for g in (pictures, mask))
+    paths, masks = _paths(pictures), _paths(mask or ())
     if not 1 <= len(paths) <= MOST_PICTURES:
         raise InputError(f"Cannot learn from {len(paths)} pictures. Give from 1 to {MOST_PICTURES}.")
     if len(masks) not in (0, len(paths)):
@@ -73,6 +73,10 @@ def learn_style(
         [(path, encode_style(style)), (preview, encode_picture(_preview(style, example, learner), preview))]
     )
     return StyleFiles(path, preview)
+
+
+def _paths(given: str | Path | Sequence[str | Path]) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | Path) else [Path(path) for path in given]
 
 
 def _preview(style: Style, example: Example, engine: Engine) -> Tensor:
