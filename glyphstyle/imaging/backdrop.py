@@ -12,6 +12,7 @@ from torch import Tensor
 from glyphstyle.imaging.filters import Size, blur, coordinates, resize, rim_of, scaled, size_of
 
 WIDEST_USUAL_EFFECT = 0.2  # ems; beyond it, only what stands out from a plain backdrop counts as effect
+CRAMPED = 0.11  # ems; in a tighter crop too little backdrop shows for more than its broad colour to be known
 FAINTEST = 0.012  # the smallest change of colour that counts as effect
 
 
@@ -30,6 +31,11 @@ def separate(picture: Tensor, depth: Tensor, em: float) -> Separation:
     away = -depth
     limit = min(WIDEST_USUAL_EFFECT * em, float(away.flatten()[::7].quantile(0.8)))
     far = away >= limit
+    if limit < CRAMPED * em:  # any pattern copied from so near the ink would be the effect's own
+        plain = _trend(picture, far).clamp(0, 1)
+        return Separation(
+            plain, CRAMPED * em, float((picture - plain).abs().amax(1, keepdim=True)[far].median())
+        )
     strays = _strays(picture, far)
     guess = fill(picture, far & ~strays)
     miss = blur((picture - guess).abs().amax(1, keepdim=True), 1.5)

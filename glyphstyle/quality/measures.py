@@ -33,6 +33,23 @@ def stroke_widths(coverage: Tensor) -> Tensor:
     return 2 * coverage.sum((1, 2, 3)) / torch.hypot(*slopes(coverage)).sum((1, 2, 3)).clamp_min(1e-6)
 
 
+def letter_height(coverage: Tensor) -> float:
+    """How many pixels tall one letter is, in a picture `[1, 1, H, W]` of a glyph, of lines or of a column."""
+    ink, stroke = coverage[ink_area(coverage, 0)][0, 0] > 0.5, float(stroke_widths(coverage))
+    height, width = ink.shape
+    if height < 2 * stroke:  # a lone bar
+        return min(width, 8 * stroke)
+    if height > 1.8 * width > 8 * stroke:  # a column
+        return width
+    inked, lengths = ink.any(1).unique_consecutive(return_counts=True)
+    bands = [band for band, full in zip(ink.split(lengths.tolist()), inked, strict=True) if full]
+    # Blank rows also cross 三 and 吕, but a line of text is several strokes tall and has gaps of its own.
+    lines = [
+        len(b) for b in bands if len(b) > 4 * stroke and len(b.any(0).nonzero()[:, 0].diff().unique()) > 1
+    ]
+    return max(lines) if len(lines) > 1 else height
+
+
 def overlap(a: Tensor, b: Tensor) -> Tensor:
     """`[N]`: intersection over union."""
     a, b = a > 0.5, b > 0.5

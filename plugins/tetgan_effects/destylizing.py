@@ -7,13 +7,14 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import Size, crisp, over, resize, scaled, size_of
-from glyphstyle.quality.measures import has_ink, ink_area, ink_boxes, stroke_widths
+from glyphstyle.imaging.filters import Size, crisp, over, resize, rim_of, scaled, size_of
+from glyphstyle.quality.measures import has_ink, ink_area, letter_height, stroke_widths
 from glyphstyle_plugins.tetgan_effects.networks import Destylizer
 
 SURVEY = (128, 224, 384)  # mean sides at which the whole picture is searched
 HEIGHTS = (104, 120, 136)  # of the lettering, for the close looks: the range that training covers
 MOST_PIXELS = 400_000  # in one look
+SURE = 0.52  # designers' lettering scores from 0.69 up, and textures up to 0.51
 CONTEXT = 0.1  # share of the lettering's height that is seen around it
 
 
@@ -24,10 +25,9 @@ def flattened(picture: Tensor) -> Tensor:
 
 
 def lettering_area(coverage: Tensor, size: Size, context: float = CONTEXT) -> tuple[tuple[slice, ...], float]:
-    """The area of a picture of `size` around the ink of `coverage`, a copy at any scale; and its height."""
-    _, top, _, bottom = ink_boxes(coverage)[0].tolist()
+    """The area of a picture of `size` around the ink of its scaled `coverage`, and a letter's height."""
     zoom = size[0] / coverage.shape[2]
-    tall = max((bottom - top) * zoom, 24)
+    tall = max(letter_height(coverage) * zoom, 24)
     return ink_area(coverage, context * tall, zoom), tall
 
 
@@ -64,9 +64,10 @@ def find_ink(network: Destylizer, picture: Tensor) -> Tensor:
             return torch.zeros_like(picture[:, :1])
         area, tall = lettering_area(coverage, (height, width), context)
         looks = [_look(network, picture[area], size / tall, len(heights) > 1) for size in heights]
-        coverage = torch.zeros_like(picture[:, :1])
-        coverage[area] = _without_specks(crisp(torch.stack(looks).mean(0)))
-    return coverage
+        look, coverage = torch.stack(looks).mean(0), torch.zeros_like(picture[:, :1])
+        coverage[area] = _without_specks(crisp(look))
+    # In a texture the network still finds shapes, but unsurely, and they run off the picture.
+    return coverage * bool(look[look > 0].mean() - rim_of(coverage).mean() > SURE)
 
 
 def _without_specks(coverage: Tensor) -> Tensor:

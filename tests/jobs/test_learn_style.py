@@ -64,6 +64,12 @@ def test_a_large_example_keeps_its_pixel_scale():
     assert np.abs(pixels(stylize(style, glyph="shape.png")[0]) - pixels("large.png")).mean() < 0.02
 
 
+def test_a_tight_crop_leaves_no_marks_on_the_backdrop():
+    Image.open(EXAMPLES / "gold.png").crop((85, 75, 305, 305)).save("tight.png")
+    above = pixels(stylize(learn_style("tight.png", effort="quick").style, "一一\n\n一一")[0])[200:500]
+    assert np.abs(np.diff(above, axis=1)).max() < 0.02
+
+
 def test_an_existing_style_is_replaced_only_with_force():
     Path("neon.gstyle").write_text("mine")
     options = {"pictures": EXAMPLES / "neon.png", "engine": "image-quilting"}
@@ -79,7 +85,11 @@ def test_pictures_that_teach_nothing():
     Image.new("RGB", (200, 100), "teal").save("plain.png")
     Image.new("RGB", (8, 8)).save("tiny.png")
     grey(drawn("永")).save("mask.png")
+    Image.fromarray(np.random.default_rng(0).integers(256, size=(300, 300, 3), dtype=np.uint8)).save(
+        "noise.png"
+    )
     for picture, mask, words in [
+        ("noise.png", None, "No lettering was found in noise.png"),
         ("plain.png", None, "No lettering was found in plain.png"),
         ("tiny.png", None, "too small"),
         ("plain.png", "mask.png", "same proportions"),
