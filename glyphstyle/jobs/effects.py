@@ -19,7 +19,7 @@ from glyphstyle.jobs.engines import Engine
 from glyphstyle.quality.measures import has_ink, stroke_widths
 from glyphstyle.read.fonts import Font, default_font
 from glyphstyle.read.lettering import as_glyph
-from glyphstyle.read.pictures import read_ink, read_picture
+from glyphstyle.read.pictures import MOST_PIXELS, read_ink, read_picture
 from glyphstyle.read.text import TRACKING, set_text, weight_to_match
 
 # An example is learned at no more than this size, which bounds the time taken and the style's file.
@@ -87,6 +87,9 @@ def paint_text(style: Style, engine: Engine, lines: list[str], font: Font, em: f
     fitted = font is default_font()
     bolder = weight_to_match(font, style.example["stroke"]) if fitted else 0
     page = set_text(lines, font, em, style.reach + AIR, bolder, TRACKING * fitted)
+    # Engines work at the example's scale, however small the text is set.
+    if page.lines.coverage[0].numel() * (style.em / em) ** 2 > MOST_PIXELS:
+        raise InputError("A line of the text is too long for this style. Break it into shorter lines.")
     layer = torch.zeros(1, 4, *page.size)
     for row in engine.context.reporter.track(range(len(page.tops)), "Painting"):
         line = engine.paint(style, page.lines.take([row])).premultiplied

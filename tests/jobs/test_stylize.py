@@ -95,6 +95,7 @@ def test_lines_and_a_made_font(gold, hand):
         ({"text": "a한"}, r"no 한 \(U\+D55C\)"),
         ({"text": "a" * 2001}, "2,000 characters"),
         ({"text": "永" * 50, "size": 4096}, "smaller --size"),
+        ({"text": "永" * 1500, "size": 8}, "shorter lines"),
         ({"text": "a", "size": 0}, "out of range"),
         ({"text": "a", "output": "a.doc"}, "a.doc"),
         ({"text": "a", "output": "a.jpg", "background": "transparent"}, "cannot hold transparency"),
