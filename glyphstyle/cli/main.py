@@ -52,9 +52,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    logging.getLogger("fontTools").setLevel(
-        logging.ERROR
-    )  # its remarks on odd fonts are not the user's concern
+    # Its remarks on odd fonts are not the user's concern.
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
     try:
         build_app()(prog_name="glyphstyle")
     except GlyphstyleError as error:

@@ -59,9 +59,8 @@ def _strays(picture: Tensor, far: Tensor) -> Tensor:
     _, parts = cv2.connectedComponents(marked[0, 0].byte().numpy())
     labels = torch.from_numpy(parts).view_as(far)
     attached = torch.isin(labels, labels[~far].unique()) & far
-    if (
-        rim_of(attached).float().mean() > 0.3 or attached.sum() > 0.7 * far.sum()
-    ):  # the backdrop's own pattern
+    # Marks this widespread are the backdrop's own pattern.
+    if rim_of(attached).float().mean() > 0.3 or attached.sum() > 0.7 * far.sum():
         return torch.zeros_like(far)
     return F.max_pool2d(attached.float(), 7, 1, 3) > 0
 
@@ -165,13 +164,10 @@ def _widen(picture: Tensor, width: int) -> Tensor:
     pattern = resize(picture - broad, (min(height, 96), own))
     periods = range(own // 3, own - lap)
     errors = torch.stack([(pattern[..., p:] - pattern[..., :-p]).square().mean() for p in periods])
-    if (
-        errors.min() > pattern.square().mean()
-    ):  # no better than chance by half, so only its grain can be tiled
+    if errors.min() > pattern.square().mean():  # it does not repeat, so only its grain can be tiled
         grain = picture - blur(picture, 2.5)
-        usual = 4 * float(
-            grain[:, :3].abs().median()
-        )  # stronger marks are edges, which belong to what is stretched
+        # Stronger marks are edges, which belong to what is stretched.
+        usual = 4 * float(grain[:, :3].abs().median())
         broad = picture - grain.clamp(-usual, usual)
     period = periods[int(errors.argmin())]
     tile = (picture - broad)[..., : period + lap]

@@ -88,6 +88,11 @@ def warp(pictures: Tensor, flow: Tensor, padding: str = "zeros") -> Tensor:
     return F.grid_sample(pictures, grid.permute(0, 2, 3, 1), padding_mode=padding, align_corners=False)
 
 
+def sample(pictures: Tensor, places: Tensor) -> Tensor:
+    """The values `[N, C, P]` at `places` `[N, P, 2]`, given as by `coordinates`. The border repeats."""
+    return F.grid_sample(pictures, places[:, None], padding_mode="border", align_corners=False)[:, :, 0]
+
+
 def side_by_side(pictures: Sequence[Tensor]) -> Tensor:
     """One picture of `pictures` in a row, the lower ones extended downward."""
     height = max(picture.shape[2] for picture in pictures)

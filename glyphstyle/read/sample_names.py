@@ -14,7 +14,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from glyphstyle.imaging.filters import blur, resize
-from glyphstyle.quality.measures import ink_boxes
+from glyphstyle.quality.measures import ink_area
 from glyphstyle.read.fonts import Font
 
 REPEAT = r"(?:[-+_ ]\(?\d+\)?)?"  # what tells a second drawing of a character from the first
@@ -91,9 +91,6 @@ def _agreeing(shapes: Sequence[Tensor], names: Sequence[str], source: Font) -> i
 
 def _silhouettes(shapes: Sequence[Tensor]) -> Tensor:
     """Unit vectors that ignore a shape's size, place and finer style."""
-    squares = []
-    for shape in shapes:
-        left, top, right, bottom = ink_boxes(shape)[0].int().tolist()
-        squares.append(F.pad(resize(shape[..., top:bottom, left:right], (20, 20)), [2] * 4))
+    squares = [F.pad(resize(shape[ink_area(shape, 0)], (20, 20)), [2] * 4) for shape in shapes]
     flat = blur(torch.cat(squares), 1.2).flatten(1)
     return F.normalize(flat - flat.mean(1, keepdim=True))

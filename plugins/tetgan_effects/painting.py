@@ -8,7 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import blur, coordinates, resize, size_of, slopes
+from glyphstyle.imaging.filters import blur, coordinates, resize, sample, size_of, slopes
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.tensors import Glyphs, Painted, Style
 from glyphstyle.learning.layers import with_weights
@@ -67,11 +67,7 @@ def _sharpened(layer: Tensor, ink: Tensor, depth: Tensor, coverage: Tensor, soft
     result, short = resize(layer, size, "bicubic").clone(), (coverage - resize(ink, size))[0, 0]
     ys, xs = (short.abs() > 0.01).nonzero().T
     half = torch.tensor([width, height]) / 2
-    places = (torch.stack([xs, ys], 1) + 0.5) / half - 1
-
-    def read(planes: Tensor, at: Tensor) -> Tensor:
-        return F.grid_sample(planes, at[None, None], padding_mode="border", align_corners=False)[0, :, 0]
-
-    inward = F.normalize(read(torch.cat(slopes(depth), 1), places).T)
-    result[0, :, ys, xs] = read(layer, places + inward * (softness * short[ys, xs, None]) / half)
+    places = (torch.stack([xs, ys], 1)[None] + 0.5) / half - 1
+    inward = F.normalize(sample(torch.cat(slopes(depth), 1), places).mT, dim=2)
+    result[..., ys, xs] = sample(layer, places + inward * (softness * short[ys, xs, None]) / half)
     return result

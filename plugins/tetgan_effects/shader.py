@@ -13,7 +13,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import blur, size_of, slopes
+from glyphstyle.imaging.filters import blur, sample, size_of, slopes
 from glyphstyle.learning.device import mixed_precision
 from glyphstyle.learning.layers import with_weights
 from glyphstyle.quality.measures import ink_boxes
@@ -72,17 +72,14 @@ class Geometry:
 
     def at(self, places: Tensor) -> Tensor:
         """`[N, P, FEATURES]` for `places` `[N, P, 2]`, given as by `filters.coordinates`."""
-
-        def read(fields: Tensor, where: Tensor) -> Tensor:
-            return F.grid_sample(fields, where, padding_mode="border", align_corners=False).flatten(1, 2)
-
-        ink, depth = read(self.sharp, places[:, None]).chunk(2, 1)
-        aside = read(self.deep, places[:, None] + (places.new_tensor(ASIDE) * self.per_point)[:, None])
+        ink, depth = sample(self.sharp, places).chunk(2, 1)
+        around = places[:, None] + (places.new_tensor(ASIDE) * self.per_point)[:, None]
+        aside = sample(self.deep, around.flatten(1, 2)).view(around.shape[:3])
         parts = [
             2 * ink - 1,
             (depth / places.new_tensor(DEPTHS)[:, None]).tanh(),
             ((depth - places.new_tensor(STEPS)[:, None]) / 1.5).clamp(-0.5, 0.5),
-            read(self.soft, places[:, None]),
+            sample(self.soft, places),
             (aside / 6).tanh() / 2,
             ((places - self.centre) / self.half).clamp(-1.5, 1.5).mT,
         ]

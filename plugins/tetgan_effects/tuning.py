@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from glyphstyle.imaging.backdrop import lift, separate
-from glyphstyle.imaging.filters import blur, coordinates, over, resize, scaled, side_by_side, size_of
+from glyphstyle.imaging.filters import blur, coordinates, over, resize, sample, scaled, side_by_side, size_of
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course
 from glyphstyle.interface.tensors import Example, Style
@@ -55,12 +55,10 @@ class Lesson(nn.Module):
         """`[1, 2, h, w]`: the correction, in points."""
         return SLIP_SPEED * blur(self.slips, 0.7)
 
-    def losses(self, shader: Shader, count: int) -> dict[str, Tensor]:
-        rows = torch.randint(len(self.pixels), (count,), device=self.pixels.device)
+    def losses(self, shader: Shader) -> dict[str, Tensor]:
+        rows = torch.randint(len(self.pixels), (PIXELS,), device=self.pixels.device)
         places, wanted, backdrop, depth = self.pixels[rows].split([2, 4, 4, 1], 1)
-        slip = F.grid_sample(self.slip(), places[None, None], padding_mode="border", align_corners=False)[
-            0, :, 0
-        ].T
+        slip = sample(self.slip(), places[None])[0].T
         features = self.geometry.at((places + slip * self.geometry.per_point)[None])[0]
         layer = shader(features + (torch.rand_like(features) - 0.5) * self.noise[rows])
         colour, alpha, inside = layer[:, :3], layer[:, 3:], (depth - 0.5).clamp(0, 1)
@@ -92,7 +90,7 @@ def tune(shader: Shader, examples: Sequence[Example], context: Context) -> Style
     lessons = [Lesson(example, context.device) for example in examples]
 
     def losses() -> dict[str, Tensor]:
-        return lessons[int(torch.randint(len(lessons), ()))].losses(shader, PIXELS)
+        return lessons[int(torch.randint(len(lessons), ()))].losses(shader)
 
     steps = round(STEPS[context.effort] * len(lessons) ** 0.5)
     fit(Course(nn.ModuleList([shader, *lessons]), losses, RATE), steps, context, "Learning the effect")
