@@ -11,6 +11,7 @@ from torch import Tensor
 from glyphstyle.host import host
 from glyphstyle.imaging.filters import over
 from glyphstyle.interface.context import Context
+from glyphstyle.interface.engines import Destylizer, Trainable
 from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 from glyphstyle.jobs.engines import Engine
 from glyphstyle.quality.measures import overlap, stroke_widths
@@ -26,9 +27,10 @@ def check_engine(name: str) -> None:
     """Raise AssertionError or EngineError if the engine `name` breaks the contract."""
     engine = Engine(host().engine(name), Context(effort="quick"))
     (_check_effect if engine.info.kind == "effect" else _check_letterform)(engine)
-    if engine.trains:
+    if engine.follows(Trainable):
         with torch.enable_grad():
             course = engine.course([default_font()], [default_font()])
+            course.prepare(0, 1)
             torch.stack(list(course.losses().values())).sum().backward()
         gradients = [p.grad for p in course.networks.parameters() if p.grad is not None]
         assert any(g.any() for g in gradients), "its losses do not reach its networks"
@@ -72,7 +74,7 @@ def _check_effect(engine: Engine) -> None:
         last = engine.paint(style, glyphs.take([len(glyphs) - 1])).premultiplied
         assert last.allclose(layer[-1:], atol=1e-3), "a glyph depends on the rest of its batch"
     assert engine.paint(style, _text([" "], 96)).rgba[:, 3].max() < 0.02, "it paints where there is no ink"
-    if engine.destylizes:
+    if engine.follows(Destylizer):
         assert overlap(engine.destylize(picture), example.coverage) > 0.8, "it misses plain lettering"
 
 

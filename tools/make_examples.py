@@ -11,14 +11,12 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from glyphstyle.imaging.filters import over, resize
+from glyphstyle.imaging.filters import over, resize, slopes
 from glyphstyle.learning.loop import seeded
 from glyphstyle.read.fonts import default_font, read_font
 from glyphstyle.write.pictures import encode_picture
 from glyphstyle_plugins.tetgan_effects.procedural.fire import burning
-from glyphstyle_plugins.tetgan_effects.procedural.layers import lit, tinted
-from glyphstyle_plugins.tetgan_effects.procedural.paints import ramp
-from glyphstyle_plugins.tetgan_effects.procedural.scene import Scene
+from glyphstyle_plugins.tetgan_effects.procedural.scene import Scene, ramp, tinted
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 SIDE, EM = 384, 240  # drawn at twice this
@@ -41,6 +39,16 @@ def cast(scene: Scene, spread: float, softness: float, dx: float, dy: float, str
     return tinted(colours(0), strength * scene.soften(scene.grown(spread), number(softness), dx, dy))
 
 
+def lit(scene: Scene, colour: Tensor, height: Tensor, strength: float) -> Tensor:
+    """`colour` on a surface of `height` points."""
+    dx, dy = (slope * scene.point for slope in slopes(height))
+    upright = (1 + dx**2 + dy**2).rsqrt()
+    facing = -(dx * scene.light.cos() + dy * scene.light.sin()) * upright
+    shade = strength * (1.4 * facing - scene.uniform(0, 1) * (1 - upright))
+    shine = torch.where(scene.chance(0.75), 1.0, scene.colour())
+    return torch.lerp(colour, shine, shade.clamp(0, 1)) * (1 + shade.clamp(-1, 0))
+
+
 def rounded(scene: Scene, width: float, spread: float = 0) -> Tensor:
     rise = ((scene.depth + spread) / width).clamp(0, 1)
     return scene.soften(rise * (2 - rise) * width, number(1))
@@ -57,9 +65,7 @@ def flame(scene: Scene) -> list[Tensor]:
 
 def gold(scene: Scene) -> list[Tensor]:
     metal = ramp(0.5 + scene.places()[1] / 190, colours(0xFFE9A0, 0xF2C24A, 0xC98A1B, 0xF0C050, 0xA86A10))
-    face = lit(
-        scene, metal, 0.8 * scene.soften(scene.depth.clamp(0, 7), number(0.7)), number(0), number(0.75)
-    )
+    face = lit(scene, metal, 0.8 * scene.soften(scene.depth.clamp(0, 7), number(0.7)), 0.75)
     rim = tinted(colours(0x5A3608), scene.grown(1.5))
     return [
         tinted(face, scene.ink),
@@ -81,9 +87,7 @@ def neon(scene: Scene) -> list[Tensor]:
 
 def biscuit(scene: Scene) -> list[Tensor]:
     baked = ramp(scene.depth / 9 + 0.1 * scene.noise(2, 12), colours(0xA85E1E, 0xD9A055, 0xEBC583))
-    face = lit(
-        scene, baked, 0.55 * rounded(scene, 8) + 0.35 * scene.noise(1.5, 5, 0.8), number(0), number(0.5)
-    )
+    face = lit(scene, baked, 0.55 * rounded(scene, 8) + 0.35 * scene.noise(1.5, 5, 0.8), 0.5)
     chips = (6 * (scene.noise(7, 7) - 1.55)).clamp(0, 1) * scene.grown(-3)
     return [
         tinted(colours(0x4A2410), chips),
@@ -91,6 +95,12 @@ def biscuit(scene: Scene) -> list[Tensor]:
         cast(scene, 0, 3, 3, 5, 0.55),
         vignette(scene, 0x9FD0D6, 0x6FAAB8),
     ]
+
+
+def marble(scene: Scene) -> Tensor:
+    veins = (-4 * (scene.noise(2, 90, 0.55)).abs()).exp()
+    stone = ramp(0.5 + 0.22 * scene.noise(2, 60, 0.65), colours(0x06261F, 0x0E5A48, 0x3C9C7C))
+    return torch.lerp(stone, colours(0xF4E9C8), veins**2)
 
 
 DESIGNS: dict[Callable[[Scene], list[Tensor]], tuple[str, float]] = {  # its character, and ems bolder
@@ -112,6 +122,8 @@ if __name__ == "__main__":
         for layer in reversed(layers):
             picture = over(layer, picture)
         save(resize(picture, (SIDE, SIDE)), EXAMPLES / f"{design.__name__}.png")
+    with seeded(3):
+        save(marble(Scene.of(torch.zeros(1, 1, SIDE, SIDE), 1)), EXAMPLES / "materials/marble.jpg")
     hand = read_font(sys.argv[1])
     for character in (EXAMPLES / "samples.txt").read_text("utf-8").strip():
         save(

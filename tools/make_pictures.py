@@ -53,6 +53,14 @@ if __name__ == "__main__":
         )
         save([beside("biscuit", "曲奇饼干", "image-quilting")], "quilting.jpg")
         save([[folder / "gold-None-preview.png"]], "preview.jpg")
+        marble, gold = EXAMPLES / "materials/marble.jpg", EXAMPLES / "gold.png"
+        cut = glyphstyle.stylize(marble, "大理石 Jade", folder / "marble.png", background="#f2efe8")
+        save([[marble, *cut]], "material.jpg")
+        quick = glyphstyle.stylize(gold, "题名", folder / "quick.png", method="paper", effort="quick")
+        save(
+            [[gold, *quick, *glyphstyle.stylize(gold, "题名", folder / "tuned.png", method="paper")]],
+            "paper.jpg",
+        )
         text = "床前明月光疑是地上霜举头望低思故乡白日依山尽黄" + "我有他中大和国到以要就出"
         made = glyphstyle.font_transfer(
             EXAMPLES / "source.otf", EXAMPLES / "samples", folder / "hand.ttf", text=text + "河"

@@ -14,6 +14,7 @@ Weights = Annotated[
     Path | None, Option(help="Weights from `glyphstyle train`, in place of the engine's own.")
 ]
 Effort = Annotated[context.Effort, Option(help="How long to learn.")]
+Method = Annotated[context.Method, Option(help="paper draws with TET-GAN's networks alone.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
 Force = Annotated[bool, Option("--force", help="Replace the output if it exists.")]

@@ -81,12 +81,12 @@ def _trend(picture: Tensor, known: Tensor) -> Tensor:
     return (terms @ surface).T.reshape(picture.shape)
 
 
-def _spread(values: Tensor, weights: Tensor) -> Tensor:
+def spread(values: Tensor, weights: Tensor) -> Tensor:
     """Weighted `values`, carried smoothly into the places that have no weight."""
     if max(size_of(values)) <= 2:
         return (values.sum((2, 3), keepdim=True) / weights.sum().clamp_min(1e-6)).expand_as(values)
     half = scaled(size_of(values), 0.5)
-    coarse = resize(_spread(resize(values, half), resize(weights, half)), size_of(values))
+    coarse = resize(spread(resize(values, half), resize(weights, half)), size_of(values))
     return torch.lerp(coarse, values / weights.clamp_min(1e-6), (2 * weights).clamp(max=1))
 
 
@@ -110,7 +110,7 @@ def _along_rays(detail: Tensor, known: Tensor, to_beat: float) -> Tensor | None:
     spoke = ((torch.atan2(y * height, x * width) / (2 * torch.pi) + 0.5) * spokes).long() % spokes
     values = torch.cat([detail, known], 1)[0].flatten(1)
     sums = torch.zeros(len(values), spokes).index_add_(1, spoke, values)
-    means = _spread(sums[None, :4, None], sums[None, 4:, None])[0, :, 0]
+    means = spread(sums[None, :4, None], sums[None, 4:, None])[0, :, 0]
     rays = means[:, spoke].view_as(detail)
     error = float(((rays - detail) * known).square().sum() / known.sum())
     return blur(rays, 0.6) if error < min(to_beat, 0.3 * float(detail.square().sum() / known.sum())) else None
@@ -121,7 +121,7 @@ def fill(picture: Tensor, known: Tensor) -> Tensor:
     height, width = size = size_of(picture)
     trend, seen = _trend(picture, known), known.float()
     coarse = scaled(size, 8 / max(size))
-    broad = _spread(resize((picture - trend) * seen, coarse), resize(seen, coarse))
+    broad = spread(resize((picture - trend) * seen, coarse), resize(seen, coarse))
     broad = resize(broad, size, "bicubic")
     # A strong pattern leaks into local averages, which then say nothing about the colour beneath it.
     signal, pattern = ((part * seen).square().sum() for part in (broad, picture - trend - broad))
@@ -158,17 +158,18 @@ def _widen(picture: Tensor, width: int) -> Tensor:
         return picture.narrow(-1, (own - width) // 2, width)
     if own < 16:
         return resize(picture, (height, width))
-    picture = F.pad(picture[..., 2:-2], [2, 2, 0, 0], "replicate")  # a screenshot's frame must not be tiled
+    picture = F.pad(
+        picture[..., 2:-2].clamp(0, 1), [2, 2, 0, 0], "replicate"
+    )  # a screenshot's frame must not be tiled
     lap = own // 12
     broad = blur(picture, own / 12)
     pattern = resize(picture - broad, (min(height, 96), own))
     periods = range(own // 3, own - lap)
     errors = torch.stack([(pattern[..., p:] - pattern[..., :-p]).square().mean() for p in periods])
     if errors.min() > pattern.square().mean():  # it does not repeat, so only its grain can be tiled
-        grain = picture - blur(picture, 2.5)
-        # Stronger marks are edges, which belong to what is stretched.
-        usual = 4 * float(grain[:, :3].abs().median())
-        broad = picture - grain.clamp(-usual, usual)
+        # A median keeps edges, which belong to what is stretched, and leaves specks to the grain.
+        levels = (picture[0] * 255).round().byte().permute(1, 2, 0).contiguous().numpy()
+        broad = blur(torch.from_numpy(cv2.medianBlur(levels, 9)).permute(2, 0, 1)[None] / 255, 0.5)
     period = periods[int(errors.argmin())]
     tile = (picture - broad)[..., : period + lap]
     tile[..., :lap] = torch.lerp(tile[..., period:], tile[..., :lap], torch.linspace(0, 1, lap))

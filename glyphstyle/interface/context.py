@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 T = TypeVar("T")
 Effort = Literal["quick", "normal", "best"]
+Method = Literal["auto", "paper"]
+Pairing = Literal["auto", "strong", "soft", "random"]
 
 
 class Reporter:
@@ -29,3 +31,7 @@ class Context:
     seed: int = 0
     effort: Effort = "normal"
     reporter: Reporter = field(default_factory=Reporter)
+    settings: Mapping[str, float | str] = field(default_factory=dict)
+    """Those of the engine's `EngineInfo.settings` that the user has changed."""
+    caution: float = 0
+    """From 0 to 1: how closely to keep to the source, when a glyph that failed its check is drawn again."""

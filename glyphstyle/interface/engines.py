@@ -12,6 +12,7 @@ from glyphstyle.interface.context import Context
 from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 
 Weights = Mapping[str, Tensor]
+FAULTS = ("lost stroke", "added stroke", "broken stroke", "merged strokes", "filled counter", "speck")
 
 
 @runtime_checkable
@@ -30,15 +31,42 @@ class Destylizer(Protocol):
 
 
 @runtime_checkable
+class GuidedDestylizer(Protocol):
+    def destylize_with(self, pictures: Painted, hints: Tensor, context: Context) -> Tensor:
+        """As `destylize`, where `hints` `[N, 1, H, W]` is 1 on known ink, -1 off it, and else 0."""
+
+
+@runtime_checkable
+class MaterialEngine(Protocol):
+    def learn_material(self, picture: Painted, context: Context) -> Style:
+        """A style, for `paint`, that makes lettering out of what a picture with no lettering shows."""
+
+
+@runtime_checkable
 class LetterformEngine(Protocol):
     side: int
     """The width and height, in pixels, of the glyphs that it takes and gives."""
 
     def learn(self, samples: Glyphs, source: Glyphs, context: Context) -> Style:
-        """Learn the look of `samples`. `source` has the source font's glyph for those labels that it can."""
+        """Learn the look of `samples`. `source` has the source's glyphs for their labels, and others."""
 
     def draw(self, style: Style, source: Glyphs, context: Context) -> Glyphs:
         """`source`, redrawn in the learned letterform on the same grid."""
+
+
+@runtime_checkable
+class Recognizer(Protocol):
+    def embed(self, glyphs: Tensor, context: Context) -> Tensor:
+        """Unit vectors `[N, D]` for square coverage `[N, 1, H, H]`, close for glyphs of one character."""
+
+
+@runtime_checkable
+class StrokeInspector(Protocol):
+    def inspect(self, style: Style | None, glyphs: Glyphs, source: Glyphs, context: Context) -> Tensor:
+        """`[N, len(FAULTS), h, w]`: the belief that each part of `glyphs` has each fault against `source`.
+
+        Where `style` drew them, the answer must depend on it alone and not on the engine's weights.
+        """
 
 
 class Typeface(Protocol):
@@ -68,6 +96,8 @@ class Course:
     """Draws a batch with torch's global generator and gives named, weighted losses, which are summed."""
     rate: float
     """The peak learning rate."""
+    prepare: Callable[[int, int], None] = lambda step, steps: None
+    """Told, before each call of `losses`, how many steps are done and how many there are in all."""
 
 
 @runtime_checkable

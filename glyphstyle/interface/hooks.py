@@ -34,6 +34,8 @@ class EngineInfo:
     """Stored in each style. The engine must draw the styles of all its earlier versions."""
     priority: int = 0
     """The engine of a kind with the highest priority is the default."""
+    settings: tuple[str, ...] = ()
+    """The options that it heeds, such as `method`. Giving it any other is an error."""
 
 
 @dataclass(frozen=True)

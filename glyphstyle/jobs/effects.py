@@ -4,82 +4,89 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
 from glyphstyle.errors import InputError
-from glyphstyle.host import host
 from glyphstyle.imaging.backdrop import extend
 from glyphstyle.imaging.filters import Size, over, resize, scaled, size_of
+from glyphstyle.interface.context import Reporter
+from glyphstyle.interface.engines import Destylizer, GuidedDestylizer, MaterialEngine
 from glyphstyle.interface.tensors import Example, Painted, Style
 from glyphstyle.jobs.engines import Engine
 from glyphstyle.quality.measures import has_ink, stroke_widths
+from glyphstyle.read.examples import Given
 from glyphstyle.read.fonts import Font, default_font
 from glyphstyle.read.lettering import as_glyph
-from glyphstyle.read.pictures import MOST_PIXELS, read_ink, read_picture
+from glyphstyle.read.pictures import MOST_PIXELS
 from glyphstyle.read.text import TRACKING, set_text, weight_to_match
 
 # An example is learned at no more than this size, which bounds the time taken and the style's file.
 LARGEST_EM, MOST_EXAMPLE_PIXELS = 400, 1_000_000
-SMALLEST_SIDE = 32
+HEAVY = 0.13  # ems; the strokes that show most of a material
 AIR = 0.08  # ems of backdrop beyond the effect's reach
 
 
-def read_example(path: Path) -> Painted:
-    picture = read_picture(path)
-    if min(size_of(picture.rgba)) < SMALLEST_SIDE:
-        raise InputError(
-            f"{path} is too small to show an effect. Use one at least {SMALLEST_SIDE} pixels a side."
-        )
-    return picture
-
-
-def find_lettering(picture: Painted, engine: Engine, path: Path) -> Tensor:
-    """The coverage of the lettering in `picture`, by `engine` or else by the default engine."""
-    finder = engine if engine.destylizes else Engine(host().engine(None, "effect"), engine.context)
-    coverage = finder.destylize(picture)
-    if not has_ink(coverage):
-        raise InputError(
-            f"No lettering was found in {path}. Use a picture of styled text, or learn it with --mask."
-        )
-    return coverage
-
-
-def learn_effect(paths: Sequence[Path], masks: Sequence[Path], engine: Engine) -> tuple[Style, Example]:
-    """The style of `paths`, with a mask for each or for none; and the first as the engine saw it."""
-    examples: list[Example] = []
-    for path, mask in zip_longest(paths, masks):
-        picture = read_example(path)
-        height, width = size = size_of(picture.rgba)
-        glyph = as_glyph(_read_mask(mask, size) if mask else find_lettering(picture, engine, path))
-        if not examples:
-            stroke = float(stroke_widths(glyph.coverage)) / glyph.em
-            measures = {"width": width, "height": height, "em": glyph.em, "stroke": stroke}
-            em = min(glyph.em, LARGEST_EM, glyph.em * (MOST_EXAMPLE_PIXELS / (height * width)) ** 0.5)
+def learn_effect(given: Sequence[Given], engine: Engine) -> tuple[Style, Example]:
+    """The style that the pictures share, and the first of them as the engine saw it."""
+    glyphs = [as_glyph(_lettering(one, engine)) for one in given]
+    for one, glyph in zip(given, glyphs, strict=True):
+        if not has_ink(glyph.coverage):
+            if len(given) > 1 or one.hints is not None or engine.context.settings:
+                raise InputError(
+                    f"No lettering was found in {one.path}. Use a picture of styled text, or give its --mask."
+                )
+            return _learn_material(one, engine)
+    height, width = size = size_of(given[0].picture.rgba)
+    own = glyphs[0].em
+    em = min(own, LARGEST_EM, own * (MOST_EXAMPLE_PIXELS / (height * width)) ** 0.5)
+    examples = []
+    for one, glyph in zip(given, glyphs, strict=True):
         # Pictures of one size are taken to show their effect at one scale, however tall their lettering.
-        own = measures["em"] if size == (measures["height"], measures["width"]) else glyph.em
-        glyph = as_glyph(glyph.coverage, own).at_em(em)
-        if size_of(glyph.coverage) != size:
-            picture = Painted.from_premultiplied(resize(picture.premultiplied, size_of(glyph.coverage)))
-        examples.append(Example(picture, replace(glyph, em=em), exact=mask is not None))
+        glyph = (as_glyph(glyph.coverage, own) if size_of(glyph.coverage) == size else glyph).at_em(em)
+        examples.append(
+            Example(_at(one.picture, size_of(glyph.coverage)), replace(glyph, em=em), one.mask is not None)
+        )
     style = engine.learn_effect(examples)
     # Rounded as its file will be, so that a style draws the same before and after it is saved.
     backdrop = None if style.backdrop is None else (style.backdrop * 255).round() / 255
+    stroke = float(stroke_widths(glyphs[0].coverage)) / own
+    measures = {"width": width, "height": height, "em": own, "stroke": stroke}
     return replace(style, example=measures, backdrop=backdrop), examples[0]
 
 
-def _read_mask(path: Path, size: Size) -> Tensor:
-    coverage = read_ink(path).coverage
-    height, width = size_of(coverage)
-    if abs(width / height * size[0] / size[1] - 1) > 0.02:
-        raise InputError(
-            f"The mask {path} is {width} x {height}, and its picture {size[1]} x {size[0]}. "
-            "Give them the same proportions."
+def _lettering(given: Given, engine: Engine) -> Tensor:
+    if given.mask is not None:
+        return given.mask
+    finder = engine.helper(Destylizer if given.hints is None else GuidedDestylizer)
+    return finder.destylize(given.picture, given.hints)
+
+
+def _at(picture: Painted, size: Size) -> Painted:
+    if size == size_of(picture.rgba):
+        return picture
+    return Painted.from_premultiplied(resize(picture.premultiplied, size))
+
+
+def _learn_material(given: Given, engine: Engine) -> tuple[Style, Example]:
+    height, width = size = size_of(given.picture.rgba)
+    if given.picture.rgba[:, 3].max() < 0.1:
+        raise InputError(f"{given.path} is wholly transparent. Use a picture that shows something.")
+    picture = _at(given.picture, scaled(size, min(1, (MOST_EXAMPLE_PIXELS / (height * width)) ** 0.5)))
+    style = engine.helper(MaterialEngine).learn_material(picture)
+    zoom = height / picture.rgba.shape[2]
+    measures = {"width": width, "height": height, "em": style.em * zoom, "stroke": HEAVY, "material": 1}
+    return replace(style, example=measures), Example(picture, as_glyph(0 * picture.rgba[:, :1]), False)
+
+
+def tell_if_material(style: Style, path: Path, reporter: Reporter) -> None:
+    if style.example.get("material"):
+        reporter.note(
+            f"No lettering was found in {path}, so it is used as a material. "
+            "If it has some, give learn-style a --scribble or a --mask."
         )
-    return resize(coverage, size).clamp(0, 1)
 
 
 def paint_text(style: Style, engine: Engine, lines: list[str], font: Font, em: float) -> Tensor:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from typing import get_args
+from typing import TypeVar, cast, get_args
 
 import torch
 from torch import Tensor
@@ -19,10 +19,15 @@ from glyphstyle.errors import EngineError, GlyphstyleError, InputError
 from glyphstyle.host import host
 from glyphstyle.interface.context import Context, Effort, Reporter
 from glyphstyle.interface.engines import (
+    FAULTS,
     Course,
     Destylizer,
     EffectEngine,
+    GuidedDestylizer,
     LetterformEngine,
+    MaterialEngine,
+    Recognizer,
+    StrokeInspector,
     Trainable,
     Typeface,
 )
@@ -32,11 +37,25 @@ from glyphstyle.learning.device import choose_device
 from glyphstyle.learning.loop import seeded
 from glyphstyle.read.files import read_bytes, read_tensors
 
+Able = TypeVar("Able")
 
-def make_context(device: str, seed: int, reporter: Reporter | None, effort: Effort = "normal") -> Context:
-    if effort not in get_args(Effort):
-        raise InputError(f"There is no effort '{effort}'. Use one of: {', '.join(get_args(Effort))}.")
-    return Context(choose_device(device), seed, effort, reporter or Reporter())
+
+def check_choice(name: str, value: str, literal: object) -> None:
+    if value not in get_args(literal):
+        raise InputError(f"There is no {name} '{value}'. Use one of: {', '.join(get_args(literal))}.")
+
+
+def make_context(
+    device: str,
+    seed: int,
+    reporter: Reporter | None,
+    effort: Effort = "normal",
+    **settings: float | str | None,
+) -> Context:
+    """`settings` that are None or `auto` are left to the engine."""
+    check_choice("effort", effort, Effort)
+    given = {name: value for name, value in settings.items() if value is not None and value != "auto"}
+    return Context(choose_device(device), seed, effort, reporter or Reporter(), given)
 
 
 class Engine:
@@ -47,6 +66,8 @@ class Engine:
     ) -> None:
         if weights and not info.weights:
             raise InputError(f"The engine {info.name} has no weights. Leave out --weights.")
+        for name in context.settings.keys() - set(info.settings):
+            raise InputError(f"The engine {info.name} has no --{name.replace('_', '-')}. Leave it out.")
         self.info, self.context = info, context
         self.weights = None if untrained else Path(weights) if weights else info.weights
         self._given_weights = weights
@@ -62,9 +83,10 @@ class Engine:
         weights: str | Path | None,
     ) -> Engine:
         """The engine that draws `style`, which errors call `name`. It gets no weights: a style needs none."""
-        if weights or engine not in (None, style.engine):
+        if weights or context.settings or engine not in (None, style.engine):
+            options = ", ".join(["--engine", *(f"--{key.replace('_', '-')}" for key in context.settings)])
             raise InputError(
-                f"{name} is already learned, by {style.engine}. Leave out --engine and --weights."
+                f"{name} is already learned, by {style.engine}. Leave out {options} and --weights."
             )
         info = host().engines.get(style.engine)
         if info is None:
@@ -83,10 +105,23 @@ class Engine:
     def fingerprint(self) -> str:
         """Differs whenever the same examples could teach this engine a different style."""
         weights = sha256(read_bytes(self.weights)).hexdigest() if self.weights else ""
-        release = version("glyphstyle")
-        return repr(
-            (release, self.info.name, self.info.version, weights, self.context.seed, self.context.effort)
-        )
+        run = self.context.seed, self.context.effort, sorted(self.context.settings.items())
+        return repr((version("glyphstyle"), self.info.name, self.info.version, weights, run))
+
+    def helper(self, protocol: type) -> Engine:
+        """This engine if it follows `protocol`, and else the default one of its kind."""
+        if self.follows(protocol):
+            return self
+        return Engine(host().engine(None, self.info.kind), replace(self.context, settings={}))
+
+    def painter_of(self, style: Style) -> Engine:
+        """The engine that draws a `style` which this one, or its helper, has just learned."""
+        if style.engine == self.info.name:
+            return self
+        return Engine(host().engine(style.engine), replace(self.context, settings={}), untrained=True)
+
+    def follows(self, protocol: type) -> bool:
+        return isinstance(self._engine, protocol)
 
     @contextmanager
     def _call(self) -> Iterator[None]:
@@ -109,26 +144,22 @@ class Engine:
         with self._call():
             return pkgutil.resolve_name(self.info.factory)(weights)
 
-    def _cannot(self, verb: str) -> InputError:
-        return InputError(f"The engine {self.info.name} cannot {verb}. Choose another engine.")
+    def _as(self, protocol: Callable[..., Able], verb: str) -> Able:
+        if not self.follows(cast(type, protocol)):
+            raise InputError(f"The engine {self.info.name} cannot {verb}. Choose another engine.")
+        return cast(Able, self._engine)
 
     @property
     def _effect(self) -> EffectEngine:
-        if not isinstance(self._engine, EffectEngine):
-            raise self._cannot("learn and paint effects")
-        return self._engine
+        return self._as(EffectEngine, "learn and paint effects")
 
     @property
     def _letterform(self) -> LetterformEngine:
-        if not isinstance(self._engine, LetterformEngine):
-            raise self._cannot("learn and draw letterforms")
-        return self._engine
+        return self._as(LetterformEngine, "learn and draw letterforms")
 
     @property
     def _trainable(self) -> Trainable:
-        if not isinstance(self._engine, Trainable):
-            raise self._cannot("be trained")
-        return self._engine
+        return self._as(Trainable, "be trained")
 
     def _signed(self, style: Style) -> Style:
         if not all(tensor.isfinite().all() for tensor in style.tensors.values()):
@@ -145,15 +176,20 @@ class Engine:
             _same_grid(painted.rgba, glyphs.coverage)
             return painted
 
-    @property
-    def destylizes(self) -> bool:
-        return isinstance(self._engine, Destylizer)
-
-    def destylize(self, pictures: Painted) -> Tensor:
-        if not isinstance(self._engine, Destylizer):
-            raise self._cannot("find the lettering in a picture")
+    def learn_material(self, picture: Painted) -> Style:
+        engine = self._as(MaterialEngine, "use a picture as a material")
         with self._call():
-            found = Glyphs(self._engine.destylize(pictures, self.context), 1, (0, 0))
+            return self._signed(engine.learn_material(picture, self.context))
+
+    def destylize(self, pictures: Painted, hints: Tensor | None = None) -> Tensor:
+        with self._call():
+            if hints is None:
+                finder = self._as(Destylizer, "find the lettering in a picture")
+                coverage = finder.destylize(pictures, self.context)
+            else:
+                guided = self._as(GuidedDestylizer, "follow a scribble")
+                coverage = guided.destylize_with(pictures, hints, self.context)
+            found = Glyphs(coverage, 1, (0, 0))
             _same_grid(found.coverage, pictures.rgba)
             return found.coverage
 
@@ -165,15 +201,26 @@ class Engine:
         with self._call():
             return self._signed(self._letterform.learn(samples, source, self.context))
 
-    def draw(self, style: Style, source: Glyphs) -> Glyphs:
+    def draw(self, style: Style, source: Glyphs, caution: float = 0) -> Glyphs:
         with self._call():
-            drawn = self._letterform.draw(style, source, self.context)
+            drawn = self._letterform.draw(style, source, replace(self.context, caution=caution))
             _same_grid(drawn.coverage, source.coverage)
             return drawn
 
-    @property
-    def trains(self) -> bool:
-        return isinstance(self._engine, Trainable)
+    def embed(self, glyphs: Tensor) -> Tensor:
+        with self._call():
+            vectors = self._as(Recognizer, "recognise characters").embed(glyphs, self.context)
+            _starts_with(vectors, [len(glyphs)], 2)
+            return vectors
+
+    def inspect(self, style: Style | None, glyphs: Glyphs, source: Glyphs) -> Tensor | None:
+        """None from an engine that has no inspector."""
+        if not isinstance(self._engine, StrokeInspector):
+            return None
+        with self._call():
+            beliefs = self._engine.inspect(style, glyphs, source, self.context)
+            _starts_with(beliefs, [len(glyphs), len(FAULTS)], 4)
+            return beliefs
 
     def training_steps(self) -> int:
         return self._trainable.steps
@@ -181,6 +228,13 @@ class Engine:
     def course(self, fonts: Sequence[Typeface], sources: Sequence[Typeface]) -> Course:
         with self._call():
             return self._trainable.course(fonts, sources, self.context)
+
+
+def _starts_with(result: Tensor, lengths: list[int], axes: int) -> None:
+    if result.ndim != axes or [*result.shape[: len(lengths)]] != lengths:
+        raise ValueError(
+            f"it returned the shape {[*result.shape]}, not {axes} axes that start with {lengths}"
+        )
 
 
 def _same_grid(result: Tensor, given: Tensor) -> None:

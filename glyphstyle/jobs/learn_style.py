@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 import torch
@@ -12,10 +13,11 @@ from torch import Tensor
 from glyphstyle.errors import InputError
 from glyphstyle.host import host
 from glyphstyle.imaging.filters import over, resize, scaled, size_of
-from glyphstyle.interface.context import Effort, Reporter
+from glyphstyle.interface.context import Effort, Method, Reporter
 from glyphstyle.interface.tensors import Example, Style
-from glyphstyle.jobs.effects import kept_backdrop, learn_effect, paint_text
-from glyphstyle.jobs.engines import Engine, make_context
+from glyphstyle.jobs.effects import kept_backdrop, learn_effect, paint_text, tell_if_material
+from glyphstyle.jobs.engines import Engine, check_choice, make_context
+from glyphstyle.read.examples import read_example
 from glyphstyle.read.fonts import default_font
 from glyphstyle.read.styles import SUFFIX, is_style
 from glyphstyle.write.files import check_output, free_name, write_files
@@ -38,6 +40,8 @@ def learn_style(
     output: str | Path | None = None,
     *,
     mask: str | Path | Sequence[str | Path] | None = None,
+    scribble: str | Path | Sequence[str | Path] | None = None,
+    method: Method = "auto",
     engine: str | None = None,
     weights: str | Path | None = None,
     effort: Effort = "normal",
@@ -48,17 +52,20 @@ def learn_style(
 ) -> StyleFiles:
     """Learn the effect in one or more `pictures`, and save it with a preview.
 
-    `mask` shows the plain lettering of each, which is otherwise found from the picture.
+    `mask` shows the plain lettering of each, which is otherwise found from the picture. `scribble`
+    helps to find it, with red strokes on the lettering and blue ones off it.
     """
-    paths, masks = _paths(pictures), _paths(mask or ())
+    paths, masks, scribbles = _paths(pictures), _paths(mask or ()), _paths(scribble or ())
     if not 1 <= len(paths) <= MOST_PICTURES:
         raise InputError(f"Cannot learn from {len(paths)} pictures. Give from 1 to {MOST_PICTURES}.")
-    if len(masks) not in (0, len(paths)):
-        raise InputError(
-            f"{len(paths)} pictures have {len(masks)} masks. Give --mask once for each, or not at all."
-        )
-    inputs = paths + masks
-    learner = Engine(host().engine(engine, "effect"), make_context(device, seed, reporter, effort), weights)
+    for name, aids in (("mask", masks), ("scribble", scribbles)):
+        if len(aids) not in (0, len(paths)):
+            raise InputError(
+                f"{len(paths)} pictures have {len(aids)} {name}s. Give --{name} once for each, or not at all."
+            )
+    check_choice("method", method, Method)
+    inputs, context = paths + masks + scribbles, make_context(device, seed, reporter, effort, method=method)
+    learner = Engine(host().engine(engine, "effect"), context, weights)
     path = Path(output) if output else free_name(Path(paths[0].stem + SUFFIX))
     if not is_style(path):
         raise InputError(f"{path} is not the name of a style. End it in {SUFFIX}.")
@@ -68,10 +75,12 @@ def learn_style(
         preview = free_name(preview)
     check_output(preview, inputs)
 
-    style, example = learn_effect(paths, masks, learner)
-    write_files(
-        [(path, encode_style(style)), (preview, encode_picture(_preview(style, example, learner), preview))]
+    style, example = learn_effect(
+        [read_example(*one) for one in zip_longest(paths, masks, scribbles)], learner
     )
+    tell_if_material(style, paths[0], context.reporter)
+    panels = _preview(style, example, learner.painter_of(style))
+    write_files([(path, encode_style(style)), (preview, encode_picture(panels, preview))])
     return StyleFiles(path, preview)
 
 

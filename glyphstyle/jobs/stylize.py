@@ -16,11 +16,12 @@ from torch import Tensor
 from glyphstyle.errors import GlyphstyleError, InputError
 from glyphstyle.host import host
 from glyphstyle.imaging.filters import Size, over, resize, size_of
-from glyphstyle.interface.context import Context, Reporter
+from glyphstyle.interface.context import Context, Effort, Method, Reporter
 from glyphstyle.interface.tensors import Style
 from glyphstyle.jobs.batches import plan_outputs
-from glyphstyle.jobs.effects import kept_backdrop, learn_effect, paint_text
-from glyphstyle.jobs.engines import Engine, make_context
+from glyphstyle.jobs.effects import kept_backdrop, learn_effect, paint_text, tell_if_material
+from glyphstyle.jobs.engines import Engine, check_choice, make_context
+from glyphstyle.read.examples import read_example
 from glyphstyle.read.files import read_bytes
 from glyphstyle.read.fonts import default_font, read_font
 from glyphstyle.read.lettering import as_glyph
@@ -46,6 +47,8 @@ def stylize(
     font: str | Path | None = None,
     size: int | None = None,
     background: str | Path = "keep",
+    method: Method = "auto",
+    effort: Effort = "normal",
     engine: str | None = None,
     weights: str | Path | None = None,
     seed: int = 0,
@@ -55,6 +58,7 @@ def stylize(
     """Put `style`, a picture or a `.gstyle`, on `text` or on the shapes in the picture or folder `glyph`.
 
     `size` is the em in pixels. `background` is `keep`, `transparent`, a colour or a picture.
+    `method`, `effort`, `engine` and `weights` say how a picture is learned.
     """
     if (text is None) == (glyph is None):
         raise InputError("There must be one thing to draw. Give either --text or --glyph.")
@@ -62,7 +66,8 @@ def stylize(
         raise InputError("--font and --size apply to text. Leave them out with --glyph.")
     if size is not None and size not in SIZES:
         raise InputError(f"A size of {size} is out of range. Give --size from {SIZES[0]} to {SIZES[-1]}.")
-    context, source = make_context(device, seed, reporter), Path(style)
+    check_choice("method", method, Method)
+    context, source = make_context(device, seed, reporter, effort, method=method), Path(style)
     behind, inputs = _background(str(background)), [source, Path(background)]
 
     if text is not None:
@@ -99,7 +104,9 @@ def _effect(
     """The style that `path` holds or shows, and its engine."""
     if not is_style(path):
         engine = Engine(host().engine(name, "effect"), context, weights)
-        return _learned_once(path, engine), engine
+        style = _learned_once(path, engine)
+        tell_if_material(style, path, context.reporter)
+        return style, engine.painter_of(style)
     style = read_style(path)
     return style, Engine.for_style(style, "effect", context, str(path), name, weights)
 
@@ -110,7 +117,7 @@ def _learned_once(picture: Path, engine: Engine) -> Style:
     cached = user_cache_path("glyphstyle") / (key + SUFFIX)
     with contextlib.suppress(InputError):
         return read_style(cached)
-    style = learn_effect([picture], [], engine)[0]
+    style = learn_effect([read_example(picture)], engine)[0]
     with contextlib.suppress(GlyphstyleError):
         write_file(cached, encode_style(style))
     return style

@@ -74,6 +74,9 @@ def train(
         raise InputError(f"{checkpoint} was made with another engine, seed or fonts. Resume with the same.")
     trainer = Trainer(trainee.course(targets, starts), context)
     if resume:
+        shapes = {name: value.shape for name, value in trainer.state().items()}
+        if any(name not in state or state[name].shape != shape for name, shape in shapes.items()):
+            raise InputError(f"{checkpoint} holds other networks than {engine} has. Start a new run.")
         trainer.restore(state)
     if trainer.step >= steps:
         raise InputError(f"{folder} has done {trainer.step} steps already. Give --steps a larger number.")

@@ -25,6 +25,7 @@ class WorkFolder:
 
     def __init__(self, font: Path) -> None:
         self.path = font.with_name(f"{font.stem}-work")
+        self.labels, self.doubtful = self.path / "labels.csv", self.path / "doubtful.csv"
         self._record = self.path / "written.json"
         self._written: dict[str, str] = {}  # digest of a file: the lesson that it was learned from, if any
         with contextlib.suppress(InputError, TypeError, ValueError):  # without a record, nothing is replaced

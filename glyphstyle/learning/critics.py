@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -15,10 +18,10 @@ PENALTY = 10
 class Critic(nn.Module):
     """Scores how real each patch of a picture looks, beside the pictures that it was made from."""
 
-    def __init__(self, channels: int, width: int = 24) -> None:
+    def __init__(self, channels: int, widths: Sequence[int] = (24, 48, 96)) -> None:
         super().__init__()
-        self.convs = nn.ModuleList([Conv(channels, width, 4, 2), Conv(width, 2 * width, 4, 2)])
-        self.head = Conv(2 * width, 1)
+        self.convs = nn.ModuleList(Conv(a, b, 4, 2) for a, b in pairwise([channels, *widths]))
+        self.head = Conv(widths[-1], 1)
 
     def forward(self, pictures: Tensor, condition: Tensor) -> Tensor:
         x = 2 * torch.cat([pictures, condition], 1) - 1
@@ -27,11 +30,16 @@ class Critic(nn.Module):
         return self.head(x).mean((1, 2, 3))
 
     def losses(self, real: Tensor, made: Tensor, condition: Tensor) -> tuple[Tensor, Tensor]:
-        """The generator's loss and the critic's own. Each reaches only its own network."""
+        """The generator's loss and the critic's own. Each reaches only its own network.
+
+        Both are scaled so that the gradient on a pixel of `made` is about as large as a mean L1 loss gives.
+        """
         frozen = {name: weight.detach() for name, weight in self.named_parameters()}
         fooling = -functional_call(self, frozen, (made, condition)).mean()
         made = made.detach()
         between = torch.lerp(real, made, torch.rand_like(real[:, :1, :1, :1])).requires_grad_()
         (slope,) = torch.autograd.grad(self(between, condition).sum(), between, create_graph=True)
         penalty = (slope.flatten(1).norm(dim=1) - 1).square().mean()
-        return fooling, (self(made, condition) - self(real, condition)).mean() + PENALTY * penalty
+        own = (self(made, condition) - self(real, condition)).mean() + PENALTY * penalty
+        scale = real[0].numel() ** -0.5
+        return scale * fooling, scale * own

@@ -42,20 +42,32 @@ class Conv(nn.Module):
         return x.contiguous(memory_format=torch.channels_last)  # one channel in leaves the layout open
 
 
+def unfolded(x: Tensor) -> Tensor:
+    """A quarter of the channels at twice the size, in one copy that stays channels-last."""
+    count, _, height, width = x.shape
+    cells = x.permute(0, 2, 3, 1).unflatten(3, (2, 2, -1)).transpose(2, 3)
+    return cells.reshape(count, 2 * height, 2 * width, -1).permute(0, 3, 1, 2)
+
+
 class Block(nn.Module):
-    """A residual pair of convolutions. A style code of `code` numbers scales and shifts its features."""
+    """A residual pair of convolutions. A style code of `code` numbers scales and shifts its features.
+
+    With a code, `normalize` is conditional instance normalization; without, group normalization.
+    """
 
     def __init__(self, width: int, code: int = 0, normalize: bool = False) -> None:
         super().__init__()
-        self.norm = nn.GroupNorm(width // 4, width) if normalize else nn.Identity()
+        groups = width if code else width // 4
+        self.norm = nn.GroupNorm(groups, width, affine=not code) if normalize else nn.Identity()
         self.first, self.second = Conv(width, width, gain=1.4), Conv(width, width, gain=0.2)
         self.steer = nn.Linear(code, 2 * width) if code else None
 
     def forward(self, x: Tensor, code: Tensor | None = None) -> Tensor:
-        inner = self.first(self.norm(x))
-        if self.steer is not None:
+        if self.steer is None:
+            inner = self.first(self.norm(x))
+        else:
             scale, shift = self.steer(code)[..., None, None].chunk(2, 1)
-            inner = torch.addcmul(shift, inner, 1 + scale)
+            inner = torch.addcmul(shift, self.norm(self.first(x)), 1 + scale)
         return x + self.second(F.relu(inner))
 
 
@@ -81,7 +93,7 @@ class Encoder(nn.Module):
         super().__init__()
         self.downs = nn.ModuleList(Conv(wide, wider, 3, 2) for wide, wider in pairwise(widths))
         self.blocks = nn.ModuleList(Block(width, code, normalize) for width in widths[1:])
-        self.attention, self.last = Attention(widths[-1]), Block(widths[-1], code, normalize)
+        self.attention, self.last = Attention(widths[-1]), Block(widths[-1], code, normalize=True)
 
     def forward(self, x: Tensor, code: Tensor | None = None) -> list[Tensor]:
         levels = [x]
@@ -96,7 +108,11 @@ class Decoder(nn.Module):
     def __init__(self, widths: Sequence[int], code: int = 0, normalize: bool = False) -> None:
         super().__init__()
         self.ups = nn.ModuleList(Conv(wider, wide, 1) for wider, wide in pairwise(widths[::-1]))
-        self.blocks = nn.ModuleList(Block(width, code, normalize) for width in widths[-2::-1])
+        self.blocks = nn.ModuleList(
+            # Normalized any finer, a stroke's shape would depend on how crowded the whole glyph is.
+            Block(width, code, normalize or not level)
+            for level, width in enumerate(widths[-2::-1])
+        )
 
     def forward(self, levels: Sequence[Tensor], code: Tensor | None = None) -> Tensor:
         x = levels[-1]

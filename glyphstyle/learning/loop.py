@@ -12,6 +12,7 @@ from glyphstyle.errors import GlyphstyleError
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course
 from glyphstyle.learning.device import fast_bfloat16
+from glyphstyle.learning.muon import Muon
 
 WARM_UP = 0.03  # share of the steps over which the rate rises
 DECAY = 0.7  # share over which it falls to zero
@@ -37,6 +38,8 @@ class Trainer:
         """Train until `steps` steps are done in all, yielding the losses of each."""
         for step in self.context.reporter.track(range(self.step, steps), label):
             rate = self.course.rate * min(1, (step + 1) / (WARM_UP * steps), (1 - step / steps) / DECAY)
+            with torch.no_grad():
+                self.course.prepare(step, steps)
             with seeded(self.context.seed, step), torch.enable_grad():
                 losses = self.course.losses()
                 torch.stack(list(losses.values())).sum().backward()
@@ -90,7 +93,5 @@ def _optimizers(
     if others:
         optimizers.append(torch.optim.AdamW(others, course.rate, (0.9, 0.99), weight_decay=0, fused=True))
     if matrices:
-        optimizers.append(
-            torch.optim.Muon(list(matrices), course.rate, 0.02, 0.9, adjust_lr_fn="match_rms_adamw")
-        )
+        optimizers.append(Muon(list(matrices), course.rate))
     return optimizers

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Collection
 from pathlib import Path
 
 from glyphstyle.errors import InputError
@@ -10,6 +11,30 @@ from glyphstyle.read.files import read_text
 from glyphstyle.read.text import visible
 
 CHARSETS = ("ascii", "gb2312", "gbk", "big5")  # each is also the name of a codec
+
+
+# The first bytes of the common characters in each national standard.
+EVERYDAY = {
+    "gb2312": range(0xB0, 0xF8),
+    "big5": range(0xA4, 0xC7),
+    "euc_jp": range(0xB0, 0xD0),
+    "euc_kr": range(0xB0, 0xC9),
+}
+SMALL_FONT = 8000  # characters
+
+
+def everyday(characters: Collection[str]) -> list[str]:
+    """Those of a font's `characters` that a sample is likely to show: all, unless there are very many."""
+
+    def common(character: str) -> bool:
+        if character < "\u0100" or "\u3001" <= character <= "\u30fa":
+            return True
+        return any(
+            next(iter(character.encode(codec, "ignore")), 0) in rows for codec, rows in EVERYDAY.items()
+        )
+
+    chosen = visible("".join(sorted(characters)))
+    return chosen if len(chosen) <= SMALL_FONT else [c for c in chosen if common(c)] or chosen
 
 
 def chosen_characters(

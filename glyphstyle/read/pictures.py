@@ -16,6 +16,7 @@ from torch import Tensor
 from glyphstyle.errors import InputError
 from glyphstyle.imaging.filters import rim_of
 from glyphstyle.interface.tensors import Painted
+from glyphstyle.read.distance_pictures import ink_of
 from glyphstyle.read.files import read_bytes
 
 SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".gif"}
@@ -69,6 +70,8 @@ class Ink:
 def read_ink(path: Path, dark: bool | None = None) -> Ink:
     """A mask, a logo or a drawn glyph. Unless `dark` names the ink, the paper is what surrounds it."""
     picture = read_picture(path).rgba
+    if (red := ink_of(picture)) is not None:
+        return Ink(red, False)
     alpha, tone = picture[0, 3].numpy(), picture[0, :3].mean(0).numpy()
     solid = tone[alpha >= alpha.max() / 2]
     # A page with transparent corners is not a cut-out.

@@ -1,8 +1,9 @@
-"""A folder of glyph pictures, each given its place in the em."""
+"""Glyph pictures, from a folder or a font, each given its place in the em."""
 
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,11 +17,13 @@ from glyphstyle.errors import InputError
 from glyphstyle.imaging.filters import coordinates, crisp, resize, rim_of, scaled, size_of
 from glyphstyle.interface.context import Reporter
 from glyphstyle.interface.tensors import Glyphs
-from glyphstyle.quality.measures import ink_area, ink_boxes
+from glyphstyle.quality.measures import has_ink, ink_area, ink_boxes
 from glyphstyle.read.fonts import Font
-from glyphstyle.read.grid import Nudge, grid
+from glyphstyle.read.grid import Nudge, grid, nudge_of
+from glyphstyle.read.labels import Label
 from glyphstyle.read.pictures import Ink, pictures_in, read_ink
 from glyphstyle.read.sample_names import name_samples
+from glyphstyle.read.text import visible
 
 MOST_SAMPLES = 5000
 LARGEST_SIDE = 512  # pixels kept of a sample
@@ -31,9 +34,24 @@ TIGHT = 0.97  # share of a picture's width and height that the ink spans in a ti
 
 
 @dataclass(frozen=True)
+class Picture:
+    """A sample as it was given."""
+
+    file: str
+    """Its path within the samples' folder."""
+    name: str
+    """The character that its name spells, or `""`."""
+    coverage: Tensor
+    certain: bool = False
+    """Whether the name is beyond doubt, as in a font."""
+
+
+@dataclass(frozen=True)
 class Sample:
     character: str
-    """`""` where its name does not say."""
+    """`""` where it is not known."""
+    vouched: bool
+    """Whether the user said which character it is. A mere guess must not go into a font."""
     coverage: Tensor
     """`[1, 1, H, W]`, cropped to the ink."""
     em: float
@@ -56,7 +74,7 @@ class Sample:
         return crisp(F.grid_sample(whole.coverage, 2 * own - 1, align_corners=False) - 0.5)
 
 
-def read_samples(folder: Path, source: Font, reporter: Reporter) -> list[Sample]:
+def read_samples(folder: Path, source: Font, reporter: Reporter) -> list[Picture]:
     """The samples below `folder`. Of several of one character, that with the shortest name comes first."""
     paths = sorted(pictures_in(folder, nested=True), key=lambda path: len(path.stem))
     paths = [path for path in paths if not PROOF.search(path.name)]
@@ -74,8 +92,29 @@ def read_samples(folder: Path, source: Font, reporter: Reporter) -> list[Sample]
     if fmean(float(rim_of(ink.coverage).max()) for ink in inks.values()) > 0.5:
         dark = fmean(ink.dark is not False for ink in inks.values()) >= 0.5
         inks |= {path: _read(path, dark) for path, ink in inks.items() if ink.dark is (not dark)}
-    shapes = [ink.coverage for ink in inks.values()]
-    return _placed(shapes, name_samples([path.relative_to(folder) for path in inks], shapes, source), source)
+    shapes, files = [ink.coverage for ink in inks.values()], [path.relative_to(folder) for path in inks]
+    named = zip(files, name_samples(files, shapes, source), shapes, strict=True)
+    return [
+        Picture(unicodedata.normalize("NFC", file.as_posix()), name, shape) for file, name, shape in named
+    ]
+
+
+def font_samples(font: Font, reporter: Reporter) -> list[Picture]:
+    """The glyphs of a partial font, in a common frame."""
+    characters = [c for c in visible("".join(sorted(font.characters))) if nudge_of(font, font.glyph_id(c))]
+    if not 0 < len(characters) <= MOST_SAMPLES:
+        raise InputError(
+            f"{font.name} draws {len(characters):,} characters. Give as samples 1 to {MOST_SAMPLES:,}."
+        )
+    em, origin = 0.62 * LARGEST_SIDE, (LARGEST_SIDE / 2, 0.72 * LARGEST_SIDE)
+    runs = {c: font.alone(font.glyph_id(c)) for c in characters}
+    pictures = [
+        Picture(
+            f"U+{ord(c):04X}", c, font.rasterize([runs[c]], (LARGEST_SIDE,) * 2, em, origin), certain=True
+        )
+        for c in reporter.track(characters, "Reading the samples")
+    ]
+    return [picture for picture in pictures if has_ink(picture.coverage)]
 
 
 def _read(path: Path, dark: bool | None = None) -> Ink:
@@ -84,8 +123,9 @@ def _read(path: Path, dark: bool | None = None) -> Ink:
     return replace(ink, coverage=resize(ink.coverage, size).clamp(0, 1))
 
 
-def _placed(shapes: Sequence[Tensor], names: Sequence[str], source: Font) -> list[Sample]:
+def place(pictures: Sequence[Picture], labels: Sequence[Label], source: Font) -> list[Sample]:
     """Fit the samples to the source's glyphs: all together where they share a frame, else one by one."""
+    shapes, names = [picture.coverage for picture in pictures], [label.character for label in labels]
     boxes = torch.cat([ink_boxes(shape) for shape in shapes]).view(-1, 2, 2)
     frames = torch.tensor([size_of(shape)[::-1] for shape in shapes]).float()
     wanted, known = _source_boxes(names, source)
@@ -99,9 +139,13 @@ def _placed(shapes: Sequence[Tensor], names: Sequence[str], source: Font) -> lis
         em = (mean.diff(dim=0).prod() / target.diff(dim=0).prod()).sqrt()
         ems, origins = em * heights, (mean.mean(0) - target.mean(0) * em) * heights
     samples = []
-    for name, shape, em, (x, y) in zip(names, shapes, ems, origins.tolist(), strict=True):
+    for label, shape, em, (x, y) in zip(labels, shapes, ems, origins.tolist(), strict=True):
         *_, rows, columns = area = ink_area(shape, EDGE)
-        samples.append(Sample(name, shape[area].clone(), float(em), (x - columns.start, y - rows.start)))
+        vouched, origin = (
+            bool(label.character) and label.origin != "recognised",
+            (x - columns.start, y - rows.start),
+        )
+        samples.append(Sample(label.character, vouched, shape[area].clone(), float(em), origin))
     return samples
 
 

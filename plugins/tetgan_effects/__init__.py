@@ -13,6 +13,8 @@ def glyphstyle_engines() -> list[EngineInfo]:
             summary="Learns an effect from one picture, and finds its lettering.",
             factory=f"{__name__}.engine:TetGanEffects",
             weights=FOLDER / "tetgan-effects.safetensors",
+            version=2,
             priority=100,
+            settings=("method",),
         )
     ]

@@ -2,47 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Protocol
 
 import torch
 from torch import Tensor
 
-from glyphstyle.imaging.filters import size_of
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course, Typeface, Weights
 from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 from glyphstyle.learning.layers import with_weights
-from glyphstyle_plugins.tetgan_effects import painting
-from glyphstyle_plugins.tetgan_effects.destylizing import find_ink, flattened, lettering_area
-from glyphstyle_plugins.tetgan_effects.networks import TetGan, distance_channels
-from glyphstyle_plugins.tetgan_effects.pretraining import pretraining
-from glyphstyle_plugins.tetgan_effects.shader import POINTS_PER_EM
+from glyphstyle_plugins.tetgan_effects import material, painting, paper
+from glyphstyle_plugins.tetgan_effects.destylizing import find_ink
+from glyphstyle_plugins.tetgan_effects.pretraining import Networks, pretraining
 from glyphstyle_plugins.tetgan_effects.tuning import tune
 
 
+class Painter(Protocol):
+    style: Style
+
+    def paint(self, glyph: Glyphs, context: Context) -> Tensor:
+        """The premultiplied layer for one glyph."""
+
+
+PAINTERS: dict[object, Callable[[Style, str], Painter]] = {
+    None: painting.Painter,
+    "paper": paper.Generator,
+    "material": material.Cutter,
+}
+
+
 class TetGanEffects:
-    steps = 17_000
+    steps = 20_000
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
+        self._painter: Painter | None = None  # a folder of glyphs is painted in many calls
 
-    def _model(self, context: Context) -> TetGan:
-        return with_weights(TetGan(), self.weights, context.device, "model.")
+    def _networks(self, context: Context) -> Networks:
+        return with_weights(Networks(), self.weights, context.device)
 
     def destylize(self, pictures: Painted, context: Context) -> Tensor:
-        network = self._model(context).destylizer
-        return torch.cat([find_ink(network, picture) for picture in pictures.premultiplied.split(1)])
+        return self.destylize_with(pictures, torch.zeros_like(pictures.rgba[:, :1]), context)
+
+    def destylize_with(self, pictures: Painted, hints: Tensor, context: Context) -> Tensor:
+        model = self._networks(context).model
+        pairs = zip(pictures.premultiplied.split(1), hints.split(1), strict=True)
+        return torch.cat([find_ink(model, picture, hint) for picture, hint in pairs])
 
     def learn(self, examples: Sequence[Example], context: Context) -> Style:
-        picture, glyph = examples[0].picture, examples[0].glyph
-        model = self._model(context)
-        area, _ = lettering_area(glyph.coverage, size_of(glyph.coverage))
-        seen = (flattened(picture.premultiplied), distance_channels(glyph.depth, glyph.em / POINTS_PER_EM))
-        steering = model.style_encoder(*(part[area].to(context.device) for part in seen))
-        return tune(model.shader.steered(steering[0]), examples, context)
+        if context.settings.get("method") == "paper":
+            return paper.self_stylize(self._networks(context), examples, context)
+        return tune(self._networks(context).model, examples, context)
+
+    def learn_material(self, picture: Painted, context: Context) -> Style:
+        return material.learn_material(picture)
 
     def paint(self, style: Style, glyphs: Glyphs, context: Context) -> Painted:
-        return painting.paint(style, glyphs, context)
+        if self._painter is None or self._painter.style is not style:
+            self._painter = PAINTERS[style.settings.get("method")](style, context.device)
+        layers = [self._painter.paint(glyphs.take([row]), context) for row in range(len(glyphs))]
+        return Painted.from_premultiplied(torch.cat(layers))
 
     def course(self, fonts: Sequence[Typeface], sources: Sequence[Typeface], context: Context) -> Course:
         return pretraining(fonts, context)

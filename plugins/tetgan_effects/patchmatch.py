@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
+from numba import njit, uint64
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 Places = NDArray[np.int64]
+
+SIDE = 8  # of a patch
+TEXTURE, CHANNELS = 4, 10  # the texture's channels, and those with the guides after them
+RUN = SIDE * CHANNELS  # numbers in one row of a patch
 
 
 @njit(cache=True, fastmath=True, nogil=True)
@@ -18,53 +22,58 @@ def search(
     active: NDArray[np.bool_],
     toll: Floats,
     loyalty: float,
-    side: int,
     stride: int,
     backward: bool,
+    radii: Places,
     seed: int,
 ) -> None:
     """One round of PatchMatch over `matches` `[rows, columns, 2]`, each patch's corner in `source`.
 
-    `toll` `[H, W]` is added to the cost of a source patch. The cost falls by the share `loyalty` for a
-    patch that continues all four of its neighbours.
+    After its neighbours' matches, a patch tries one at random within each of `radii`. `toll` `[H, W]` is
+    added to the cost of a source patch. The cost falls by the share `loyalty` for a patch that continues
+    all four of its neighbours.
     """
-    np.random.seed(seed)
     rows, columns = active.shape
-    channels = source.shape[2]
-    source_rows, target_rows = source.reshape(len(source), -1), target.reshape(len(target), -1)
-    step = -1 if backward else 1
+    height, width = source.shape[:2]
+    ours, theirs = source.ravel(), target.ravel()
+    step, dice = -1 if backward else 1, seed
     for cell in range(rows * columns):
         row, column = divmod(rows * columns - 1 - cell if backward else cell, columns)
         if not active[row, column]:
             continue
         best, best_y, best_x = np.float32(1e30), matches[row, column, 0], matches[row, column, 1]
-        for attempt in range(9):
+        for attempt in range(3 + len(radii)):
             y, x = best_y, best_x
             if attempt == 1 and 0 <= row - step < rows:
                 y, x = matches[row - step, column, 0] + step * stride, matches[row - step, column, 1]
             elif attempt == 2 and 0 <= column - step < columns:
                 y, x = matches[row, column - step, 0], matches[row, column - step, 1] + step * stride
-            elif attempt in (3, 4, 5):
-                y, x = np.random.randint(len(source)), np.random.randint(source.shape[1])
-            elif attempt > 5:
-                radius = 1 << (2 * (8 - attempt))
-                y, x = y + np.random.randint(-radius, radius + 1), x + np.random.randint(-radius, radius + 1)
-            y, x = min(max(y, 0), len(source) - side), min(max(x, 0), source.shape[1] - side)
+            elif attempt > 2:
+                dice = dice * 6364136223846793005 + 1442695040888963407  # Knuth's generator, modulo 2 ** 64
+                radius = radii[attempt - 3]
+                top, left = max(y - radius, 0), max(x - radius, 0)
+                y = top + ((dice >> 48 & 0xFFFF) * (min(y + radius, height - SIDE) + 1 - top) >> 16)
+                x = left + ((dice >> 32 & 0xFFFF) * (min(x + radius, width - SIDE) + 1 - left) >> 16)
+            y, x = min(max(y, 0), height - SIDE), min(max(x, 0), width - SIDE)
             if attempt and y == best_y and x == best_x:
                 continue
             price = 1.0
             for down, right in ((0, 1), (1, 0), (0, -1), (-1, 0)):
-                if 0 <= row + down < rows and 0 <= column + right < columns:
-                    other = matches[row + down, column + right]
-                    price -= loyalty / 4 * (other[0] == y + down * stride and other[1] == x + right * stride)
+                near_row, near_column = row + down, column + right
+                if 0 <= near_row < rows and 0 <= near_column < columns:
+                    same_y = matches[near_row, near_column, 0] == y + down * stride
+                    price -= (
+                        loyalty / 4 * (same_y & (matches[near_row, near_column, 1] == x + right * stride))
+                    )
             cost, limit = toll[y, x], best / price
-            for line in range(side):
+            for line in range(SIDE):
                 if cost >= limit:
                     break
-                ours = source_rows[y + line, x * channels : (x + side) * channels]
-                theirs = target_rows[row * stride + line, column * stride * channels :]
-                for index in range(len(ours)):
-                    cost += (ours[index] - theirs[index]) ** 2
+                # Unsigned, so that no check for negative indices keeps the loop from being vectorized.
+                one = uint64(((y + line) * width + x) * CHANNELS)
+                other = uint64(((row * stride + line) * target.shape[1] + column * stride) * CHANNELS)
+                for index in range(RUN):
+                    cost += (ours[one + uint64(index)] - theirs[other + uint64(index)]) ** 2
             if cost < limit:
                 best, best_y, best_x = np.float32(cost * price), y, x
         matches[row, column, 0], matches[row, column, 1] = best_y, best_x
@@ -72,17 +81,26 @@ def search(
 
 @njit(cache=True, fastmath=True, nogil=True)
 def vote(
-    texture: Floats, matches: Places, active: NDArray[np.bool_], window: Floats, stride: int, out: Floats
+    pieces: Floats, matches: Places, active: NDArray[np.bool_], window: Floats, stride: int, out: Floats
 ) -> None:
-    """Add each matched patch of `texture` to `out`, weighted by `window` `[side, side * C]`."""
-    channels = texture.shape[2]
-    texture_rows, out_rows = texture.reshape(len(texture), -1), out.reshape(len(out), -1)
+    """Set `out` to the mean of the matched patches of `pieces`, weighted by `window` `[SIDE, SIDE * C]`.
+
+    The last channel of `pieces` is 1, and sums the weights.
+    """
+    channels = pieces.shape[2]
+    given, taken = pieces.ravel(), out.ravel()
+    taken[:] = 0
     for row in range(active.shape[0]):
         for column in range(active.shape[1]):
             if active[row, column]:
                 y, x = matches[row, column, 0], matches[row, column, 1]
-                for line in range(len(window)):
-                    given = texture_rows[y + line, x * channels :]
-                    taken = out_rows[row * stride + line, column * stride * channels :]
+                for line in range(SIDE):
+                    one = uint64(((y + line) * pieces.shape[1] + x) * channels)
+                    other = uint64(((row * stride + line) * out.shape[1] + column * stride) * channels)
                     for index in range(window.shape[1]):
-                        taken[index] += window[line, index] * given[index]
+                        taken[other + uint64(index)] += window[line, index] * given[one + uint64(index)]
+    for y in range(out.shape[0]):
+        for x in range(out.shape[1]):
+            share = 1 / max(out[y, x, channels - 1], np.float32(1e-6))
+            for channel in range(channels):
+                out[y, x, channel] *= share

@@ -8,76 +8,94 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import coordinates, over
+from glyphstyle.imaging.filters import coordinates
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course, Typeface
 from glyphstyle.learning.critics import Critic
+from glyphstyle_plugins.tetgan_effects.batches import SIDE, Batch, Batches
 from glyphstyle_plugins.tetgan_effects.networks import TetGan, distance_channels
-from glyphstyle_plugins.tetgan_effects.procedural.layers import decorate
-from glyphstyle_plugins.tetgan_effects.procedural.scene import Scene
-from glyphstyle_plugins.tetgan_effects.shader import POINTS_PER_EM, Geometry
-from glyphstyle_plugins.tetgan_effects.shapes import Shapes
+from glyphstyle_plugins.tetgan_effects.shader import Geometry
+from glyphstyle_plugins.tetgan_effects.stages import Stage
 
-SIDE = 128
-EMS = (95, 150)  # the range of sizes, in pixels, at which the lettering is seen
-SHAPES_PER_FONT = 200
-# Finding the glyph is the hard task and gets the whole batch; the other two use its first few pictures.
-BATCH, STYLIZED, AUTOENCODED = 16, 6, 1
-SHADED = 512  # pixels of each picture that the shader is asked for
-PATCH = 32  # side of what the critics see
-ADVERSARIAL = 0.01 / 8  # the paper's weight beside the pixel losses, cut as the patch's side is from its 256
+CPU_BATCH, GPU_BATCH = 10, 96
+STYLIZED = 1 / 5  # finding the glyph is the hard task, so the others get only this share of a batch
+SHADED = 1024  # pixels of each picture that the shader is asked for
+PATCH = 64  # side of what the critics see
+GROWTH, FADE = (0.03, 0.09), 0.02  # shares of the steps: when 128 and 256 pixels begin, and how slowly
+ADVERSARIAL = 0.02  # of the pixel loss's gradient
+RATE = 1.5e-3
 
 
-def photographed(scene: Scene, pictures: Tensor) -> Tensor:
-    """`pictures` as they arrive: a little soft, a little noisy, their colour coarser than their tone."""
-    if len(rows := scene.some(0.35)):
-        part = scene[rows]
-        tone = pictures[rows].mean(1, keepdim=True)
-        soft = part.soften(tone, part.uniform(0.4, 1.0)) + part.length(0.002, 0.03) * torch.randn_like(tone)
-        pictures[rows] = soft + part.soften(pictures[rows] - tone, part.uniform(0.4, 1.6))
-    return pictures.clamp(0, 1)
+def stage_at(progress: float) -> Stage:
+    begun = [start for start in GROWTH if progress > start]
+    return Stage(len(GROWTH) - len(begun), min(1, (progress - begun[-1]) / FADE) if begun else 1)
 
 
-def pretraining(fonts: Sequence[Typeface], context: Context) -> Course:
-    shapes = Shapes(fonts, SHAPES_PER_FONT * len(fonts), context)
-    model, glyph_critic, effect_critic = TetGan(), Critic(1 + 3), Critic(3 + 3)
-    networks = nn.ModuleDict({"model": model, "glyph_critic": glyph_critic, "effect_critic": effect_critic})
-    grid = coordinates((SIDE, SIDE), context.device).flatten(2).mT
-    middle = slice((SIDE - PATCH) // 2, (SIDE + PATCH) // 2)
-    patch = torch.arange(SIDE * SIDE).view(SIDE, SIDE)[middle, middle].flatten()
+def ink_loss(logits: Tensor, ink: Tensor) -> Tensor:
+    """Cross-entropy, which places the edge within its pixel, and Dice overlap, which keeps thin strokes."""
+    likely, each = logits.sigmoid(), (1, 2, 3)
+    overlap = (2 * (likely * ink).sum(each) + 20) / ((likely + ink).sum(each) + 20)
+    return F.binary_cross_entropy_with_logits(logits, ink) + 0.5 * (1 - overlap.mean())
 
-    def losses() -> dict[str, Tensor]:
-        em = float(torch.empty(()).uniform_(*EMS))
-        depth, point = shapes.take(BATCH, SIDE, em), em / POINTS_PER_EM
-        scene = Scene.of(depth, point)
-        layer, backdrop = decorate(scene)
-        pictures = photographed(scene, over(layer, backdrop))
-        few = slice(STYLIZED)
-        ink, glyphs = scene.ink, distance_channels(depth[few], point)
 
-        logits, content = model.destylizer(pictures, glyphs[:AUTOENCODED])
-        found, copied = logits.split([BATCH, AUTOENCODED])
-        likely, each = found.sigmoid(), (1, 2, 3)
-        overlap = (2 * (likely * ink).sum(each) + 1) / ((likely + ink).sum(each) + 1)
-        content = F.layer_norm(content, content.shape[1:])  # or shrinking the features would lower the loss
+class Networks(nn.Module):
+    """What the weights file holds."""
 
-        pixels = torch.cat([patch, torch.randint(SIDE * SIDE, (SHADED,))])
-        features = Geometry(ink[few], depth[few], point).at(grid[:, pixels].expand(STYLIZED, -1, -1))
-        shaded = model.shader(features, model.style_encoder(pictures[few], glyphs)).mT
-        on_backdrop = over(
-            shaded[..., : PATCH**2].unflatten(2, (PATCH, PATCH)), backdrop[few, :, middle, middle]
+    def __init__(self) -> None:
+        super().__init__()
+        self.model, self.glyph_critic, self.effect_critic = TetGan(), Critic(1 + 3), Critic(3 + 3 + 3)
+
+    def losses(self, batch: Batch, stage: Stage) -> dict[str, Tensor]:
+        model, scene, few = self.model, batch.scene, slice(len(batch.cousins))
+        depth, ink = scene.depth[few] * scene.point, scene.ink[few]
+        pixels = torch.randint(SIDE * SIDE, (SHADED,), device=depth.device)
+        places = coordinates(scene.size, depth.device).flatten(2).mT[:, pixels].expand(len(depth), -1, -1)
+        features = Geometry(ink, depth, scene.point).at(places)
+        touched = torch.maximum((16 * batch.layer[:, 3:]).clamp(0, 1), batch.wanted)
+        planes = [batch.seen, batch.hints, batch.wanted, touched, batch.pictures[few], batch.cousins]
+        planes += [distance_channels(d, scene.point) for d in (batch.cousin_depths, depth)]
+        seen, hints, wanted, touched, real, cousins, cousin_glyphs, glyphs = (
+            F.avg_pool2d(plane, 2**stage.level) if stage.level else plane for plane in planes
         )
 
-        real, plain = pictures[few, :, middle, middle], glyphs[..., middle, middle]
-        glyph_adversarial, glyph_own = glyph_critic.losses(plain[:, :1], likely[few, :, middle, middle], real)
-        effect_adversarial, effect_own = effect_critic.losses(real, on_backdrop, plain)
+        styled, plain = model.content(seen, hints, stage), model.stylizer.content(glyphs, stage)
+        found, reached = model.plain(styled, stage).chunk(2, 1)
+        copied = model.plain([level[:1] for level in plain], stage)[:, :1]
+        code, chart = model.style_encoder(cousins, cousin_glyphs, stage)
+        made = model.stylizer.generator(plain, code, chart, stage)
+        shaded = model.shader(features, 0.3 * model.steering(code)).mT
+        # Normalized, or shrinking the features would lower the loss.
+        ours, theirs = (F.layer_norm(x.float(), x.shape[1:]) for x in (styled[-1][few], plain[-1].detach()))
+
+        # A patch critic learns the same from a part of each picture as from the whole.
+        top, left = torch.randint(real.shape[2] - PATCH + 1, (2, 2)).sum(0).div(2).int().tolist()
+        patch = few, slice(None), slice(top, top + PATCH), slice(left, left + PATCH)
+        glyph_fooling, glyph_own = self.glyph_critic.losses(
+            wanted[patch], found[patch].sigmoid(), seen[patch]
+        )
+        condition = torch.cat([glyphs, cousins], 1)
+        effect_fooling, effect_own = self.effect_critic.losses(real[patch], made[patch], condition[patch])
         return {
-            "reconstruction": 0.1 * F.binary_cross_entropy_with_logits(copied, ink[:AUTOENCODED]),
-            "feature": 0.02 * F.l1_loss(content[:AUTOENCODED], content[BATCH:].detach()),
-            "destylize": F.binary_cross_entropy_with_logits(found, ink) + 1 - overlap.mean(),
-            "stylize": F.l1_loss(shaded, layer[few].flatten(2)[..., pixels]),
-            "adversarial": ADVERSARIAL * (glyph_adversarial + effect_adversarial),
+            "reconstruction": 0.1 * ink_loss(copied, glyphs[:1, :1]),
+            "feature": 0.02 * F.l1_loss(ours, theirs),
+            "destylize": ink_loss(found, wanted),
+            "reach": 0.15 * F.binary_cross_entropy_with_logits(reached, touched),
+            "stylize": F.l1_loss(made, real),
+            "shade": 0.5 * F.l1_loss(shaded, batch.layer[few].flatten(2)[..., pixels]),
+            "adversarial": ADVERSARIAL * (0.1 * glyph_fooling + effect_fooling),
             "critics": ADVERSARIAL * (glyph_own + effect_own),
         }
 
-    return Course(networks.to(context.device), losses, rate=3e-3)
+
+def pretraining(fonts: Sequence[Typeface], context: Context) -> Course:
+    size = CPU_BATCH if context.device == "cpu" else GPU_BATCH
+    networks, batches, stage = Networks().to(context.device), Batches(fonts, size, context), Stage()
+
+    def prepare(step: int, steps: int) -> None:
+        nonlocal stage
+        stage = stage_at(step / max(1, steps - 1))
+        batches.prepare(step)
+
+    return Course(
+        networks, lambda: networks.losses(batches.take(round(STYLIZED * size)), stage), RATE, prepare
+    )

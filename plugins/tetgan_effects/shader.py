@@ -31,24 +31,29 @@ WIDTH, LAYERS = 96, 3
 SMALLEST_BODY = 170  # gradients span the ink, but are not squeezed onto a dash or a full stop
 
 
-def jitter(depth: Tensor) -> Tensor:
-    """`[P, FEATURES]`: how much noise hides each feature of places `depth` `[P, 1]` points inside the ink.
+def jitter(depth: Tensor) -> tuple[Tensor, Tensor]:
+    """`[P, FEATURES]`: how much noise hides each feature of places `depth` `[P, 1]` points inside the ink;
+    and `[FEATURES]`, how much more hides the crowding of strokes, which would set whole counters alight.
 
     Wide blurs, position and far directions single out a place. Tuned without noise on them, a shader learns
     each flame of its one example by heart, and draws creases where two strokes are equally far.
     """
     far = (-depth / 12 - 0.5).clamp(0, 2)
     groups = [
-        (1 + len(DEPTHS), 0, 0),
-        (len(STEPS), 0, 0.4),
-        (2, 0, 1.5),
-        *((3, near, 0.15) for near in (0, 0, 0.1, 0.3, 0.6)),
-        (len(ASIDE), 0.3, 0.1),
-        (1, 2, 2),
-        (1, 0.2, 0.5),
+        (1 + len(DEPTHS), 0, 0, 0),
+        (len(STEPS), 0, 0.4, 0),
+        (2, 0, 1.5, 0),
+        *(
+            (count, near, 0.15, wild)
+            for near, crowding in ((0, 0), (0, 0.4), (0.1, 1.3), (0.3, 1.3), (0.6, 1.3))
+            for count, wild in ((1, crowding), (2, 0))
+        ),
+        (len(ASIDE), 0.3, 0.1, 0.6),
+        (1, 2, 2, 0),
+        (1, 0.2, 0.5, 0),
     ]
-    near, growth = depth.new_tensor([rates for count, *rates in groups for _ in range(count)]).T
-    return near + growth * far
+    near, growth, wild = depth.new_tensor([rates for count, *rates in groups for _ in range(count)]).T
+    return near + growth * far, wild
 
 
 class Geometry:
@@ -86,6 +91,13 @@ class Geometry:
         return torch.cat(parts, 1).mT
 
 
+def _through(layer: nn.Module, x: Tensor) -> Tensor:
+    """A linear layer as a convolution, for which torch has kernels twice as fast on some processors."""
+    rows = x.reshape(1, -1, 1, x.shape[-1]).contiguous().permute(0, 3, 1, 2)
+    kernel = layer.get_parameter("weight")[..., None, None]
+    return F.conv2d(rows, kernel, layer.get_parameter("bias")).permute(0, 2, 3, 1).reshape(*x.shape[:-1], -1)
+
+
 class Shader(nn.Module):
     """Features `[N, P, FEATURES]` to premultiplied RGBA `[N, P, 4]`."""
 
@@ -101,7 +113,7 @@ class Shader(nn.Module):
         x, turns = features, None if steering is None else self._turns(steering[:, None])
         with mixed_precision(features.device):
             for number, layer in enumerate(self.layers):
-                x = layer(F.silu(x) if number else x)
+                x = _through(layer, F.silu(x) if number else x)
                 if turns:
                     x = torch.addcmul(turns[number][1], x, turns[number][0])
         x = x.float()

@@ -5,31 +5,53 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+import torch
+from torch import Tensor
+
 from glyphstyle.interface.context import Context
-from glyphstyle.interface.engines import Course, Typeface, Weights
+from glyphstyle.interface.engines import FAULTS, Course, Typeface, Weights
 from glyphstyle.interface.tensors import Glyphs, Style
 from glyphstyle.learning.layers import with_weights
-from glyphstyle_plugins.unpaired_font_transfer.networks import SIDE, Generator, Pretrained
-from glyphstyle_plugins.unpaired_font_transfer.pretraining import pretraining
-from glyphstyle_plugins.unpaired_font_transfer.tuning import Letterform, tune
+from glyphstyle_plugins.unpaired_font_transfer.content import ContentEncoder
+from glyphstyle_plugins.unpaired_font_transfer.inspector import Inspector
+from glyphstyle_plugins.unpaired_font_transfer.letterform import Letterform, in_batches, unpacked
+from glyphstyle_plugins.unpaired_font_transfer.networks import SIDE
+from glyphstyle_plugins.unpaired_font_transfer.pretraining import Pretrained, pretraining
+from glyphstyle_plugins.unpaired_font_transfer.tuning import tune
 
 
 class FontTransfer:
     side = SIDE
-    steps = 22_000
+    steps = 20_000
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
         self._loaded: tuple[Style, Letterform] | None = None  # a font is drawn in many calls
 
+    def _form(self, style: Style, device: str) -> Letterform:
+        if self._loaded is None or self._loaded[0] is not style:
+            self._loaded = style, unpacked(style, device)
+        return self._loaded[1]
+
+    def embed(self, glyphs: Tensor, context: Context) -> Tensor:
+        encoder = with_weights(ContentEncoder(), self.weights, context.device, "content_encoder.")
+        return in_batches(encoder, glyphs.to(context.device), 64).cpu()
+
     def learn(self, samples: Glyphs, source: Glyphs, context: Context) -> Style:
-        pretrained = with_weights(Pretrained(len(self.weights["codes"])), self.weights, context.device)
-        return tune(pretrained, samples, source, context)
+        return tune(with_weights(Pretrained(), self.weights, context.device), samples, source, context)
 
     def draw(self, style: Style, source: Glyphs, context: Context) -> Glyphs:
-        if self._loaded is None or self._loaded[0] is not style:
-            self._loaded = style, with_weights(Letterform(Generator()), style.tensors, context.device)
-        return replace(source, coverage=self._loaded[1](source.coverage))
+        return replace(source, coverage=self._form(style, context.device)(source.coverage, context.caution))
+
+    def inspect(self, style: Style | None, glyphs: Glyphs, source: Glyphs, context: Context) -> Tensor:
+        if style is None:
+            inspector = with_weights(Inspector(), self.weights, context.device, "inspector.")
+        elif style.engine_version == 1:
+            return torch.zeros(len(glyphs), len(FAULTS), 2, 2)
+        else:
+            inspector = self._form(style, context.device).inspector
+        logits = inspector(glyphs.coverage.to(context.device), source.coverage.to(context.device))
+        return logits.softmax(1)[:, 1:].cpu()
 
     def course(self, fonts: Sequence[Typeface], sources: Sequence[Typeface], context: Context) -> Course:
         return pretraining(fonts, sources, context)

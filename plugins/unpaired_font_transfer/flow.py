@@ -74,4 +74,4 @@ def straighten(flow: Tensor, glyphs: Tensor, rigidity: Tensor, slack: int = 1) -
     diagonal = 1 + F.pad(ties, [0, 1]) + F.pad(ties, [1, 0])
     system = torch.diag_embed(diagonal) - torch.diag_embed(ties, 1) - torch.diag_embed(ties, -1)
     lines = as_lines(resize(flow, (cells, cells), "bicubic"))
-    return as_lines(torch.linalg.solve(system, lines[..., None])[..., 0])
+    return as_lines(torch.linalg.solve_ex(system, lines[..., None])[0][..., 0])

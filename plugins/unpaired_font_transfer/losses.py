@@ -26,14 +26,23 @@ class Comparison:
     smoothness: Tensor
     strokes: Tensor
     overlap: Tensor
-    drawn: Tensor
+    logits: Tensor
     aligned: Tensor
 
     def stray_ink(self) -> Tensor:
         """`[N]`: the share of either glyph's ink that has none of the other's near it."""
-        pair = F.avg_pool2d(torch.cat([self.drawn.detach(), self.aligned], 1), 2) > 0.5
+        pair = F.avg_pool2d(torch.cat([self.logits.detach().sigmoid(), self.aligned], 1), 2) > 0.5
         near = F.max_pool2d(pair.float(), 5, 1, 2).flip(1) > 0
         return (pair & ~near).sum((1, 2, 3)) / pair.sum((1, 2, 3)).clamp_min(1)
+
+
+def ink_losses(logits: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
+    """`[N]` twice: the cross-entropy, and the lack of overlap."""
+    drawn, each = logits.sigmoid(), (1, 2, 3)
+    return (
+        2 * F.binary_cross_entropy_with_logits(logits, wanted, reduction="none").mean(each),
+        1 - (2 * (drawn * wanted).sum(each) + 1) / ((drawn + wanted).sum(each) + 1),
+    )
 
 
 def compare(
@@ -60,11 +69,12 @@ def compare(
     strains = [flow.diff(dim=axis) for axis in (2, 3)]
     bends = [strain.diff(dim=axis).square().mean(each) for strain in strains for axis in (2, 3)]
     stretches = [strain.square().mean(each) for strain in strains]
+    strokes, overlap = ink_losses(logits, aligned)
     return Comparison(
         layout=10 * layout / near_ink.mean(each),
         smoothness=BENDING * torch.stack(bends).sum(0) + STRETCHING * torch.stack(stretches).sum(0),
-        strokes=2 * F.binary_cross_entropy_with_logits(logits, aligned, reduction="none").mean(each),
-        overlap=1 - (2 * (drawn * aligned).sum(each) + 1) / ((drawn + aligned).sum(each) + 1),
-        drawn=drawn,
+        strokes=strokes,
+        overlap=overlap,
+        logits=logits,
         aligned=aligned,
     )

@@ -1,4 +1,7 @@
-"""The generator: one network moves the source's strokes, and a second redraws them."""
+"""The generator, in which one network moves the source's strokes and a second redraws them.
+
+A saved letterform holds a `Generator`'s weights, so what that computes must not change.
+"""
 
 from __future__ import annotations
 
@@ -8,27 +11,26 @@ from torch import Tensor, nn
 
 from glyphstyle.imaging.filters import coordinates, resize, size_of, warp
 from glyphstyle.learning.device import mixed_precision
-from glyphstyle.learning.layers import Conv, Decoder, Encoder
+from glyphstyle.learning.layers import Block, Conv, Decoder, Encoder
 from glyphstyle_plugins.unpaired_font_transfer.flow import straighten
 
 SIDE = 256
+LAYOUT, STROKES = (24, 64, 96), (32, 64, 96, 128)  # channels at each level of the two networks
 CODE = 16  # numbers that describe a letterform
 
 
 class UNet(nn.Module):
-    """Reads a glyph and its pixels' places; answers at the size of level `stop` of `widths`."""
+    """Reads glyphs and their pixels' places; gives features at the size of level `stop` of `widths`."""
 
-    def __init__(self, widths: tuple[int, ...], stop: int, outputs: int) -> None:
+    def __init__(self, widths: tuple[int, ...], stop: int, inputs: int = 1, code: int = CODE) -> None:
         super().__init__()
-        self.door, self.place = Conv(1, widths[0], 6, 2), Conv(2, widths[0], 1, gain=0.3)
-        self.encoder, self.decoder = Encoder(widths, CODE), Decoder(widths[stop:], CODE)
-        self.head = Conv(widths[stop], outputs, gain=0)
+        self.door, self.place = Conv(inputs, widths[0], 6, 2), Conv(2, widths[0], 1, gain=0.3)
+        self.encoder, self.decoder = Encoder(widths, code), Decoder(widths[stop:], code)
 
-    def forward(self, glyphs: Tensor, code: Tensor) -> Tensor:
-        with mixed_precision(glyphs.device):
-            x = self.door(2 * glyphs)
-            x = F.relu(x + self.place(coordinates(size_of(x), x.device)))
-            return self.head(self.decoder(self.encoder(x, code), code)).float()
+    def forward(self, glyphs: Tensor, code: Tensor | None = None) -> Tensor:
+        x = self.door(2 * glyphs)
+        x = F.relu(x + self.place(coordinates(size_of(x), x.device)))
+        return self.decoder(self.encoder(x, code), code)
 
 
 class Generator(nn.Module):
@@ -36,33 +38,39 @@ class Generator(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.layout = UNet((24, 64, 96), stop=1, outputs=2)
-        self.strokes = UNet((32, 64, 96, 128), stop=0, outputs=16)
+        self.layout, self.flow = UNet(LAYOUT, stop=1), Conv(LAYOUT[1], 2, gain=0)
+        self.strokes, self.head = UNet(STROKES, stop=0), Conv(STROKES[0], 16, gain=0)
 
-    def place(self, source: Tensor, code: Tensor, rigidity: Tensor) -> tuple[Tensor, Tensor]:
-        """The flow that moves the source's strokes, and the moved source at half size."""
+    def place(
+        self, source: Tensor, code: Tensor, rigidity: Tensor, share: float = 1
+    ) -> tuple[Tensor, Tensor]:
+        """That `share` of the flow that moves the source's strokes, and the moved source at half size."""
         half = F.avg_pool2d(source, 2)
-        flow = straighten(0.05 * self.layout(F.avg_pool2d(half, 2), code), half, rigidity, slack=2)
+        with mixed_precision(half.device):
+            free = self.flow(self.layout(F.avg_pool2d(half, 2), code))
+        flow = straighten(0.05 * share * free.float(), half, rigidity, slack=2)
         return flow, warp(half, flow.detach())
 
     def ink(self, moved: Tensor, code: Tensor) -> Tensor:
         """Logits of the finished glyph. The network draws the difference from the moved source."""
-        change = F.pixel_shuffle(self.strokes(moved, code), 4)
-        return torch.add(resize(4 * moved - 2, size_of(change)), change, alpha=2)
-
-    def forward(self, source: Tensor, code: Tensor, rigidity: Tensor) -> Tensor:
-        return self.ink(self.place(source, code, rigidity)[1], code)
+        with mixed_precision(moved.device):
+            change = F.pixel_shuffle(self.head(self.strokes(moved, code)), 4)
+        return torch.add(resize(4 * moved - 2, size_of(change)), change.float(), alpha=2)
 
 
-class Pretrained(nn.Module):
-    """The generator, with a code for each letterform that it knows. The first is the plain source."""
+class StyleEncoder(nn.Module):
+    """What each glyph says about its letterform. The mean over some glyphs gives the code."""
 
-    def __init__(self, letterforms: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.generator = Generator()
-        self.codes = nn.Parameter(0.3 * torch.randn(letterforms, CODE))
-        self.weight_axes = nn.Parameter(0.2 * torch.randn(2, CODE))
+        self.door, self.place = Conv(1, 24, 6, 2), Conv(2, 24, 1, gain=0.3)
+        self.body = nn.Sequential(
+            Conv(24, 48, 3, 2), Block(48), Conv(48, 64, 3, 2), Block(64), Conv(64, 160, 1)
+        )
+        self.code = nn.Sequential(nn.LayerNorm(160), nn.Linear(160, 96), nn.SiLU(), nn.Linear(96, CODE))
 
-    def code(self, letterforms: list[int], bolder: Tensor) -> Tensor:
-        """The codes of `letterforms` with their stems and bars `bolder` `[N, 2]` ems thicker."""
-        return self.codes[letterforms] + 50 * bolder @ self.weight_axes
+    def forward(self, glyphs: Tensor) -> Tensor:
+        with mixed_precision(glyphs.device):
+            x = self.door(2 * F.avg_pool2d(glyphs, 2))
+            x = self.body(F.relu(x + self.place(coordinates(size_of(x), x.device))))
+        return F.relu(x).float().mean((2, 3))

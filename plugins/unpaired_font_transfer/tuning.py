@@ -2,101 +2,144 @@
 
 from __future__ import annotations
 
+import copy
+
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import blur, coordinates, crisp, size_of, warp
+from glyphstyle.imaging.filters import coordinates, crisp, size_of, slopes, warp
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course
 from glyphstyle.interface.tensors import Glyphs, Style
 from glyphstyle.learning.layers import stored
 from glyphstyle.learning.loop import fit
 from glyphstyle.quality.measures import stroke_widths
+from glyphstyle_plugins.unpaired_font_transfer.discriminator import FROM_SAMPLE, FROM_SOURCE
 from glyphstyle_plugins.unpaired_font_transfer.flow import rigidity_of
-from glyphstyle_plugins.unpaired_font_transfer.losses import compare
-from glyphstyle_plugins.unpaired_font_transfer.networks import CODE, SIDE, Generator, Pretrained
+from glyphstyle_plugins.unpaired_font_transfer.letterform import BATCH, Letterform, in_batches
+from glyphstyle_plugins.unpaired_font_transfer.losses import compare, ink_losses
+from glyphstyle_plugins.unpaired_font_transfer.pretraining import ADVERSARIAL, Pretrained
 
-STEPS = {"quick": 80, "normal": 500, "best": 2000}
-MOST_EPOCHS = 60  # more, and a few samples are learned by heart
-BATCH = 8
-RATE = 6e-4
+STEPS = {"quick": 50, "normal": 600, "best": 3000}
+MOST_EPOCHS = 40  # more, and a few samples are learned by heart
+RATE, UNPAIRED_RATE = 6e-4, 1e-4  # faster, and `L_TID` teaches the generator to change nothing
+ZOOM = 0.05
+WEIGHTS = {"gan_weight": ADVERSARIAL, "const_weight": 0.01, "tid_weight": 0.1, "tv_weight": 0.01}
+UNPAIRED = (0.02, 0.2)  # share of unpaired steps when all samples are known, and when none is
 ALIKE, UNLIKE = 0.005, 0.025  # shares of stray ink between which a pair stops teaching strokes
-PROBES = 8  # samples on which the pretrained letterforms are compared
 
 
-class Letterform(nn.Module):
-    """The generator with the code of one letterform: what a saved style holds."""
+class Lesson:
+    """The samples, and the losses by which they teach `form`."""
 
-    rigidity: Tensor
-    threshold: Tensor
+    def __init__(self, pretrained: Pretrained, samples: Glyphs, source: Glyphs, context: Context) -> None:
+        self.networks, self.device = pretrained, context.device
+        self.weights = {name: float(context.settings.get(name, usual)) for name, usual in WEIGHTS.items()}
+        self.targets, self.sources = samples.coverage.to(self.device), source.coverage.to(self.device)
+        rows = {label: row for row, label in enumerate(source.labels)}
+        self.partners = torch.tensor([rows.get(label, -1) if label else -1 for label in samples.labels])
+        self.alike, self.skeletons = torch.ones(len(samples)), dict[int, Tensor]()
+        self.form, self.plain = self._like(self.targets), self._like(self.sources)
+        self.plain.generator = copy.deepcopy(pretrained.generator)
 
-    def __init__(self, generator: Generator) -> None:
-        super().__init__()
-        self.generator = generator
-        self.code = nn.Parameter(torch.zeros(CODE))
-        self.register_buffer("rigidity", torch.ones(2))
-        self.register_buffer("threshold", torch.zeros(()))
+    def _like(self, glyphs: Tensor) -> Letterform:
+        """The letterform that the style encoder reads from `glyphs`."""
+        some, encoder = glyphs[torch.randperm(len(glyphs))[:128]], self.networks.style_encoder
+        form = Letterform(self.networks.generator, self.networks.inspector).to(self.device)
+        form.code.copy_(encoder.code(in_batches(encoder, some, 32).mean(0)))
+        form.rigidity.copy_(rigidity_of(some[:64]))
+        return form
 
-    def settings(self, count: int) -> tuple[Tensor, Tensor]:
-        return self.code.expand(count, -1), self.rigidity.expand(count, -1)
-
-    def logits(self, source: Tensor) -> Tensor:
-        """Blurred just enough to hide the cells in which the generator draws."""
-        source = source.to(self.code.device)
-        return torch.cat(
-            [blur(self.generator(part, *self.settings(len(part))), 0.7) for part in source.split(BATCH)]
+    def starts(self, rows: Tensor, paired: Tensor) -> Tensor:
+        """For each sample, the source's glyph if `paired`, and else the sample redrawn like the source."""
+        if new := [row for row in rows[~paired].tolist() if row not in self.skeletons]:
+            with torch.no_grad():
+                self.skeletons |= zip(new, self.plain(self.targets[new]).to(self.device), strict=True)
+        chosen = zip(rows.tolist(), self.partners[rows].tolist(), paired, strict=True)
+        return torch.stack(
+            [self.sources[other] if own else self.skeletons[row] for row, other, own in chosen]
         )
 
-    def forward(self, source: Tensor) -> Tensor:
-        return crisp(self.logits(source) - self.threshold).cpu()
+    def paired_losses(self) -> dict[str, Tensor]:
+        """A sample beside the source's glyph teaches layout, and strokes too where they are built alike.
+
+        Where they are not, as in a running hand, it would teach a blur. The sample redrawn like the source
+        matches it stroke for stroke, and needs no name.
+        """
+        rows = torch.randint(len(self.targets), (BATCH,))
+        known = self.partners >= 0
+        paired = known[rows] & (2 * torch.rand(BATCH) < 1 + self.alike[rows])
+        both = torch.cat([self.starts(rows, paired), self.targets[rows]], 1)
+        start, target = _shifted_and_scaled(both).chunk(2, 1)
+        each = compare(self.form.generator, start, target, *self.form.settings(BATCH))
+        trust = ((UNLIKE - each.stray_ink()) / (UNLIKE - ALIKE)).clamp(0, 1).cpu()
+        self.alike[rows[paired]] = trust[paired]
+        places = (paired | (known.float().mean() < 0.2)).to(self.device)
+        return self._adversarial(target[:3], each.logits[:3], [FROM_SOURCE] * 3) | {
+            "layout": (each.layout * places).mean() + each.smoothness.mean(),
+            "strokes": ((each.strokes + each.overlap) * trust.where(paired, 1).to(self.device)).mean(),
+        }
+
+    def unpaired_losses(self) -> dict[str, Tensor]:
+        """The paper's four, on source glyphs and samples that have nothing to do with each other."""
+        half, generator = BATCH // 2, self.form.generator
+        source, target, real = (
+            _shifted_and_scaled(glyphs[torch.randint(len(glyphs), (count,))])
+            for glyphs, count in ((self.sources, half), (self.targets, half), (self.targets, BATCH))
+        )
+        code, rigidity = self.form.settings(BATCH)
+        with torch.no_grad():  # without pairs nothing says where a stroke belongs, so the layout stays
+            moved = generator.place(source, code[:half], rigidity[:half])[1]
+        logits = generator.ink(torch.cat([moved, F.avg_pool2d(target, 2)]), code.detach())
+        drawn, content = logits[:half].sigmoid(), self.networks.content_encoder
+        return self._adversarial(real, logits, [FROM_SOURCE] * half + [FROM_SAMPLE] * half) | {
+            "constancy": self.weights["const_weight"]
+            * (content(drawn) - content(source)).square().sum(1).mean(),
+            "identity": self.weights["tid_weight"]
+            * torch.stack(ink_losses(logits[half:], target)).sum(0).mean(),
+            "total_variation": self.weights["tv_weight"] * torch.cat(slopes(drawn)).abs().mean(),
+        }
+
+    def _adversarial(self, real: Tensor, logits: Tensor, kinds: list[int]) -> dict[str, Tensor]:
+        if not self.weights["gan_weight"]:
+            return {}
+        judge, code = self.networks.discriminator, self.form.settings(len(logits))[0]
+        return {
+            "gan": self.weights["gan_weight"] * judge.gan_loss(logits, code),
+            "discriminator": 0.1
+            * judge.own_loss(real, logits, code, torch.tensor(kinds, device=self.device)),
+        }
 
 
 def tune(pretrained: Pretrained, samples: Glyphs, source: Glyphs, context: Context) -> Style:
-    """Learn from two kinds of pair.
-
-    A sample beside the source's glyph teaches layout, and strokes too where the two are built alike. Where
-    they are not, as in a running hand, it would teach a blur. So each sample is also redrawn as a plain
-    glyph, which matches it stroke for stroke and needs no name.
-    """
-    form = Letterform(pretrained.generator).to(context.device)
-    targets = samples.coverage.to(context.device)
-    form.code.copy_(pretrained.codes[0])
-    parts = context.reporter.track(targets.split(BATCH), "Finding the samples' skeletons")
-    skeletons = torch.cat([form(part) for part in parts]).to(context.device)
-    rows = {label: row for row, label in enumerate(source.labels)}
-    named = torch.tensor([label in rows for label in samples.labels], device=context.device)
-    starts = skeletons.clone()
-    starts[named] = source.coverage[[rows[c] for c in samples.labels if c in rows]].to(context.device)
-
-    some = torch.randperm(len(targets))[:64]
-    form.rigidity.copy_(rigidity_of(targets[some]))
-    _start_from_nearest(form, pretrained, starts[some[:PROBES]], targets[some[:PROBES]], context)
-    alike = torch.ones_like(named, dtype=torch.float32)
+    pretrained.content_encoder.requires_grad_(False)
+    pretrained.inspector.requires_grad_(False)
+    lesson = Lesson(pretrained, samples, source, context)
+    known, form = lesson.partners >= 0, lesson.form
+    unpaired = UNPAIRED[1] + (UNPAIRED[0] - UNPAIRED[1]) * float(known.float().mean())
+    steps, rate = min(STEPS[context.effort], MOST_EPOCHS * len(samples) // BATCH), RATE
+    if context.settings.get("pairing") in ("soft", "random"):
+        unpaired, steps, rate = 1, steps // 4 + 1, UNPAIRED_RATE
 
     def losses() -> dict[str, Tensor]:
-        rows = torch.randint(len(targets), (BATCH,), device=context.device)
-        paired = named[rows] & (2 * torch.rand(BATCH, device=context.device) < 1 + alike[rows])
-        start = starts[rows].where(paired.view(-1, 1, 1, 1), skeletons[rows])
-        start, target = _shifted_and_scaled(torch.cat([start, targets[rows]], 1)).chunk(2, 1)
-        each = compare(form.generator, start, target, *form.settings(BATCH))
-        trust = ((UNLIKE - each.stray_ink()) / (UNLIKE - ALIKE)).clamp(0, 1)
-        alike[rows[paired]] = trust[paired]
-        return {
-            "layout": (each.layout * (paired | ~named.any())).mean() + each.smoothness.mean(),
-            "strokes": ((each.strokes + each.overlap) * trust.where(paired, 1)).mean(),
-        }
+        return lesson.unpaired_losses() if torch.rand(()) < unpaired else lesson.paired_losses()
 
-    steps = min(STEPS[context.effort], MOST_EPOCHS * len(targets) // BATCH)
-    fit(Course(form, losses, RATE), steps, context, "Learning the letterform")
-    _match_weight(form, starts[some[:32]], targets[some[:32]])
+    tuned = nn.ModuleList([form, pretrained.discriminator])
+    fit(Course(tuned, losses, rate), steps, context, "Learning the letterform")
+    if len(rows := known.nonzero()[:, 0]) >= min(16, len(samples)):
+        rows = rows[torch.randperm(len(rows))[:48]]
+        _match_weight(form, lesson.sources[lesson.partners[rows]], lesson.targets[rows], by_ink=True)
+    else:
+        _match_weight(form, lesson.sources[torch.randperm(len(source))[:48]], lesson.targets[:256], False)
     return Style(stored(form), samples.em)
 
 
-def _match_weight(form: Letterform, starts: Tensor, targets: Tensor) -> None:
-    """Cut the logits where they give as much ink, in strokes as wide, as the samples have."""
+def _match_weight(form: Letterform, starts: Tensor, targets: Tensor, by_ink: bool) -> None:
+    """Cut the logits where strokes are as wide as the samples' and, `by_ink`, cover as much."""
 
     def weight(glyphs: Tensor) -> Tensor:
-        return glyphs.mean() * stroke_widths(glyphs).mean()
+        return stroke_widths(glyphs).mean() * (glyphs.mean() if by_ink else 1)
 
     logits, wanted = form.logits(starts), weight(targets)
     low, high = -1.0, 1.5  # further down counters fill, and further up hairlines break
@@ -106,22 +149,7 @@ def _match_weight(form: Letterform, starts: Tensor, targets: Tensor) -> None:
     form.threshold.fill_((low + high) / 2)
 
 
-def _start_from_nearest(
-    form: Letterform, pretrained: Pretrained, starts: Tensor, targets: Tensor, context: Context
-) -> None:
-    """Take the code of the pretrained letterform that, at the samples' weight, draws them best."""
-    scores = []
-    for index in context.reporter.track(range(len(pretrained.codes)), "Comparing letterforms"):
-        form.code.copy_(pretrained.codes[index])
-        gap = (stroke_widths(targets).mean() - stroke_widths(form(starts[:2])).mean()) / (0.8 * SIDE)
-        code = pretrained.code([index], gap.clamp(-0.008, 0.03).expand(1, 2))[0]
-        form.code.copy_(code)
-        each = compare(form.generator, starts, targets, *form.settings(len(starts)))
-        scores.append((float((each.overlap + 0.3 * each.layout).mean()), index, code))
-    form.code.copy_(min(scores)[2])
-
-
-def _shifted_and_scaled(pairs: Tensor) -> Tensor:
-    """The paper's augmentation, the same for both glyphs of a pair."""
-    zoom, shift = (torch.rand(len(pairs), n, 1, 1, device=pairs.device) * 2 - 1 for n in (2, 2))
-    return warp(pairs, 0.05 * zoom * coordinates(size_of(pairs), pairs.device) + 0.03 * shift)
+def _shifted_and_scaled(glyphs: Tensor) -> Tensor:
+    """The paper's augmentation against mode collapse, the same for all channels."""
+    zoom, shift = (torch.rand(len(glyphs), 2, 1, 1, device=glyphs.device) * 2 - 1 for _ in range(2))
+    return warp(glyphs, ZOOM * zoom * coordinates(size_of(glyphs), glyphs.device) + 0.03 * shift)

@@ -1,15 +1,24 @@
+import csv
+import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
-from support import EXAMPLES, drawn, grey, iou, pixels, sanitized
+from support import EXAMPLES, drawn, grey, iou, pixels, run, sanitized
 
 from glyphstyle import InputError, font_transfer, stylize
+from glyphstyle.host import host
+from glyphstyle.imaging.filters import blur
 from glyphstyle.quality.measures import stroke_widths
-from glyphstyle.read.fonts import read_font
+from glyphstyle.read.fonts import default_font, read_font
+from glyphstyle.read.grid import on_grid
+from glyphstyle.write.fonts import cut
+from glyphstyle_plugins.unpaired_font_transfer.engine import FontTransfer
+from glyphstyle_weights import DEFAULT_FONT
 
 SOURCE, SAMPLES = EXAMPLES / "source.otf", EXAMPLES / "samples"
 
@@ -113,6 +122,105 @@ def test_unnamed_samples_still_teach():
     assert made > 1.3 * plain
 
 
+def table(result):
+    return {row["file"]: row for row in csv.DictReader(result.labels.read_text("utf-8-sig").splitlines())}
+
+
+def test_samples_are_recognised_and_enter_the_font_once_checked():
+    Path("scans").mkdir()
+    shown = sorted(SAMPLES.iterdir())[:12]
+    for number, sample in enumerate(shown):
+        shutil.copy(sample, f"scans/scan-{number}.png")
+    first = font_transfer(SOURCE, "scans", text=shown[0].stem + shown[1].stem, effort="quick")
+    guesses = [table(first)[f"scan-{number}.png"]["character"] for number in range(12)]
+    assert sum(guess == sample.stem for guess, sample in zip(guesses, shown, strict=True)) >= 11
+    assert first.drawn == ""
+
+    rows = table(first)
+    rows["scan-0.png"] |= {"character": shown[0].stem, "checked": "x"}
+    rows["scan-1.png"]["character"] = "明"
+    with first.labels.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([rows["scan-0.png"], *(row.values() for row in rows.values())])
+    for _ in range(2):
+        assert (
+            font_transfer(SOURCE, "scans", text=shown[0].stem + "明月", effort="quick").drawn
+            == shown[0].stem + "明"
+        )
+
+
+def test_a_misnamed_sample_is_pointed_out_and_kept_out():
+    few_samples(8)
+    shutil.copy(SAMPLES / "雪.png", "few/明.png")
+    done = run(
+        "font-transfer", SOURCE, "--target-samples", "few", "--text", "明", "--effort", "quick", "--json"
+    )
+    assert "明.png is named 明, but looks like 雪" in done.stderr
+    assert [json.loads(done.stdout)[key] for key in ("drawn", "made")] == ["", "明"]
+
+
+@pytest.mark.parametrize("pairing", ["strong", "soft", "random"])
+def test_each_pairing_learns_the_weight(pairing):
+    few_samples(6)
+    result = font_transfer(SOURCE, "few", text="明", effort="quick", pairing=pairing, tv_weight=0.1)
+    made, plain = (drawn("明", font=read_font(path)) for path in (result.font, SOURCE))
+    assert stroke_widths(made) > 1.15 * stroke_widths(plain) and iou(made, plain) > 0.4
+
+
+def test_latin_samples_teach_a_chinese_source_and_other_scripts_follow():
+    Path("latin").mkdir()
+    for letter in "BEFHKLNPRTbdhkmn":
+        grey(1 - drawn(letter, bolder=-0.06)).save(f"latin/{ord(letter)}.png")
+    Path("hanzi.otf").write_bytes(cut(default_font(), "明國あア").data)
+    result = font_transfer("hanzi.otf", "latin", text="明國あア", effort="quick", pairing="random")
+    assert result.made == "明國あア"
+    for character in result.made:
+        made = drawn(character, font=read_font(result.font))
+        assert stroke_widths(made) < 0.8 * stroke_widths(drawn(character))
+        assert iou(blur(made, 3) * 2.5, drawn(character)) > 0.55
+
+
+def test_a_partial_font_as_samples_and_the_result_under_an_effect(gold):
+    Path("part.otf").write_bytes(cut(default_font(), "永字国和天地人心").data)
+    result = font_transfer(SOURCE, "part.otf", text="永明", effort="quick")
+    assert (result.font, result.drawn, result.made) == (Path("part.ttf"), "永", "明")
+    for character, least in (("永", 0.95), ("明", 0.7)):
+        assert (
+            iou(
+                by_freetype(result.font, character),
+                by_freetype("part.otf" if character == "永" else DEFAULT_FONT, character),
+            )
+            > least
+        )
+    assert pixels(stylize(gold, "永明", font=result.font)[0]).std() > 0.1
+    with pytest.raises(InputError, match="also an input"):
+        font_transfer(SOURCE, "part.ttf", "part.ttf", force=True)
+
+
+class Careless(FontTransfer):
+    """Blots 明 unless cautious, always blots 月, and leaves 光 blank."""
+
+    def draw(self, style, source, context):
+        made = super().draw(style, source, context).coverage.clone()
+        for glyph, plain in zip(made, source.coverage, strict=True):
+            known = {
+                c: on_grid(read_font(SOURCE), [read_font(SOURCE).glyph_id(c)], 256).coverage for c in "明月光"
+            }
+            character = max(known, key=lambda c: iou(known[c], plain))
+            if character == "月" or (character == "明" and not context.caution):
+                glyph[:, 60:120, 120:190] = 1
+            glyph *= character != "光"
+        return replace(source, coverage=made)
+
+
+def test_failures_are_redrawn_or_listed_and_never_blank(hand, monkeypatch):
+    name = "unpaired-font-transfer"
+    monkeypatch.setitem(host().engines, name, replace(host().engines[name], factory=f"{__name__}:Careless"))
+    result = font_transfer(SOURCE, hand.letterform, "out.ttf", text="明月光")
+    assert (result.made, [*result.doubtful], result.unchanged) == ("明月", ["月"], "光")
+    assert f"月,{result.doubtful['月']}" in Path("out-work/doubtful.csv").read_text("utf-8")
+    assert iou(drawn("明", font=read_font("out.ttf")), drawn("明", font=read_font(hand.font))) > 0.75
+
+
 def test_bad_calls(hand, gold):
     Path("empty").mkdir()
     source = shutil.copy(hand.font, "source.ttf")
@@ -122,6 +230,9 @@ def test_bad_calls(hand, gold):
         ({"target_samples": gold}, "stylize --style"),
         ({"text": "한"}, "none of the characters"),
         ({"text": "a", "charset": "ascii"}, "only one of"),
+        ({"pairing": "loose"}, "auto, strong, soft, random"),
+        ({"tid_weight": -1}, "out of range"),
+        ({"target_samples": hand.letterform, "pairing": "soft"}, "already learned"),
         ({"charset": "klingon"}, "gb2312"),
         ({"output": "a.doc"}, r"\.ttf, \.woff2"),
         ({"output": "source.ttf", "force": True}, "also an input"),

@@ -8,6 +8,7 @@ from support import EXAMPLES, drawn, grey, pixels, run
 
 from glyphstyle import InputError, learn_style, stylize
 from glyphstyle.imaging.distance import signed_distance
+from glyphstyle.read.styles import read_style
 
 
 def sticker(shape):
@@ -40,6 +41,58 @@ def test_an_effect_carries_over_to_another_glyph(engine, mask, finish, least):
     made = pixels(stylize(style, glyph="new.png")[0], "RGBa")
     wanted = np.asarray(finish(sticker(new)).convert("RGBa")) / 255
     assert -10 * np.log10(np.square(made - wanted).mean()) > least
+
+
+def error(style, shape, wanted):
+    grey(shape).save("shape.png")
+    return np.abs(
+        pixels(stylize(style, glyph="shape.png")[0]) - np.asarray(wanted.convert("RGB")) / 255
+    ).mean()
+
+
+def test_the_papers_method_gains_from_self_stylization():
+    old, new = drawn("永", 160, 120), drawn("家", 160, 120)
+    on_blue(sticker(old)).save("example.png")
+    run("learn-style", "example.png", "--method", "paper", "--effort", "quick", "-o", "quick.gstyle")
+    tuned = learn_style("example.png", method="paper").style
+    names = read_style(tuned).tensors
+    assert "code" in names and not any(name.startswith(("shader", "texture")) for name in names)
+    wanted = on_blue(sticker(new))
+    assert error(tuned, new, wanted) < min(0.03, 0.7 * error("quick.gstyle", new, wanted))
+    assert error("quick.gstyle", new, wanted) < 0.1
+    with pytest.raises(InputError, match="image-quilting has no --method"):
+        learn_style("example.png", method="paper", engine="image-quilting")
+    with pytest.raises(InputError, match=r"already learned.*--method"):
+        stylize(tuned, "a", method="paper")
+
+
+def test_a_side_by_side_pair_is_a_picture_with_its_mask():
+    shape = drawn("永", 256, 190)
+    depth, styled = signed_distance(shape), on_blue(sticker(shape))
+    plain = torch.cat([255 * shape, depth, -depth], 1)[0].clamp(0, 255).round().byte().permute(1, 2, 0)
+    Image.fromarray(np.hstack([plain.numpy(), styled.convert("RGB")])).save("pair.png")
+    styled.save("styled.png")
+    Image.fromarray(plain.numpy()).save("mask.png")
+    pair, apart = (
+        learn_style(*given, effort="quick", mask=mask).style
+        for *given, mask in (("pair.png", None), ("styled.png", "mask.png"))
+    )
+    assert pair.read_bytes() == apart.read_bytes()
+    assert error(pair, shape, styled) < 0.02
+
+
+@pytest.mark.parametrize("engine", ["tetgan-effects", "image-quilting"])
+def test_a_picture_without_lettering_is_a_material(engine):
+    lumps = np.random.default_rng(0).integers((20, 110, 10), (110, 220, 70), (40, 50, 3), dtype=np.uint8)
+    Image.fromarray(lumps).resize((500, 400), Image.Resampling.BICUBIC).save("moss.jpg")
+    done = run("stylize", "--style", "moss.jpg", "--text", "国国", "--engine", engine, "-o", "made.png")
+    assert "used as a material" in done.stderr
+    made = pixels("made.png", "RGBA")
+    solid = made[made[..., 3] == 1, :3]
+    assert 0.15 < len(solid) / made[..., 0].size < 0.7
+    assert solid.mean(0) == pytest.approx(lumps.mean((0, 1)) / 255, abs=0.05) and solid[:, 1].std() > 0.06
+    first, second = (half[half[..., 3] == 1, 1][:5000] for half in np.hsplit(made, 2))
+    assert np.abs(first - second).mean() > 0.05
 
 
 def test_several_pictures_teach_more_than_one():
@@ -85,12 +138,10 @@ def test_pictures_that_teach_nothing():
     Image.new("RGB", (200, 100), "teal").save("plain.png")
     Image.new("RGB", (8, 8)).save("tiny.png")
     grey(drawn("永")).save("mask.png")
-    Image.fromarray(np.random.default_rng(0).integers(256, size=(300, 300, 3), dtype=np.uint8)).save(
-        "noise.png"
-    )
+    Image.new("RGBA", (200, 100)).save("clear.png")
     for picture, mask, words in [
-        ("noise.png", None, "No lettering was found in noise.png"),
-        ("plain.png", None, "No lettering was found in plain.png"),
+        ("clear.png", None, "wholly transparent"),
+        (["mask.png", "plain.png"], None, "No lettering was found in plain.png"),
         ("tiny.png", None, "too small"),
         ("plain.png", "mask.png", "same proportions"),
         ("mask.png", "plain.png", "plain.png is blank"),

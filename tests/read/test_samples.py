@@ -7,7 +7,8 @@ from support import drawn, grey, iou
 from glyphstyle import Reporter
 from glyphstyle.read.fonts import default_font
 from glyphstyle.read.grid import on_grid
-from glyphstyle.read.samples import read_samples
+from glyphstyle.read.labels import Label
+from glyphstyle.read.samples import place, read_samples
 
 HANZI = "万永字国和天地心"
 
@@ -24,7 +25,8 @@ def read(pictures, reporter=None):
     for name, picture in pictures.items():
         Path("in", name).parent.mkdir(parents=True, exist_ok=True)
         picture.save(Path("in", name))
-    return read_samples(Path("in"), default_font(), reporter or Reporter())
+    found = read_samples(Path("in"), default_font(), reporter or Reporter())
+    return place(found, [Label(picture.name, 1, "name") for picture in found], default_font())
 
 
 def paper(character, **options):

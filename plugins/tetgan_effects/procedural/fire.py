@@ -6,8 +6,7 @@ import torch
 from torch import Tensor
 
 from glyphstyle.imaging.filters import slopes, warp
-from glyphstyle_plugins.tetgan_effects.procedural.paints import ramp
-from glyphstyle_plugins.tetgan_effects.procedural.scene import Scene
+from glyphstyle_plugins.tetgan_effects.procedural.scene import Scene, ramp
 
 EMBERS = (
     (0, 0, 0),

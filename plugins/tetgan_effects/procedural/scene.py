@@ -6,9 +6,21 @@ import math
 from dataclasses import dataclass, replace
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import Size, coordinates, resize, size_of
+from glyphstyle.imaging.filters import Size, coordinates, resize, size_of, warp
+
+
+def ramp(field: Tensor, stops: Tensor) -> Tensor:
+    """Look `field` up among evenly spaced colours `[N, C, 1, K]`."""
+    where = torch.stack([2 * field[:, 0] - 1, torch.zeros_like(field[:, 0])], -1)
+    return F.grid_sample(stops, where, padding_mode="border", align_corners=True)
+
+
+def tinted(colour: Tensor, alpha: Tensor) -> Tensor:
+    """A premultiplied layer."""
+    return torch.cat([colour * alpha, alpha], 1)
 
 
 @dataclass(frozen=True)
@@ -51,7 +63,11 @@ class Scene:
 
     def some(self, share: float) -> Tensor:
         """Row numbers, each present with the probability `share`."""
-        return (torch.rand(len(self)) < share).nonzero()[:, 0]
+        return self.rows(torch.rand(len(self)) < share)
+
+    def rows(self, chosen: Tensor) -> Tensor:
+        """Those true in `chosen`, which is on the CPU so that a GPU need not stop to count them."""
+        return chosen.nonzero()[:, 0].to(self.depth.device, non_blocking=True)
 
     def uniform(self, low: float, high: float, channels: int = 1) -> Tensor:
         return low + (high - low) * torch.rand(len(self), channels, 1, 1, device=self.depth.device)
@@ -85,16 +101,33 @@ class Scene:
         x, y = coordinates(self.size, self.depth.device).chunk(2, 1)
         return x * self.size[1] / (2 * self.point), y * self.size[0] / (2 * self.point)
 
-    def soften(self, field: Tensor, sigma: Tensor, dx: Tensor | float = 0, dy: Tensor | float = 0) -> Tensor:
-        """`field`, blurred and then moved."""
+    def soften(
+        self,
+        field: Tensor,
+        sigma: Tensor,
+        dx: Tensor | float = 0,
+        dy: Tensor | float = 0,
+        upright: Tensor | None = None,
+    ) -> Tensor:
+        """`field`, blurred and then moved. `upright` is the vertical blur, if that differs."""
 
-        def matrix(count: int, shift: Tensor | float) -> Tensor:
+        def matrix(count: int, sigma: Tensor, shift: Tensor | float) -> Tensor:
             steps = torch.arange(count, device=field.device)
-            gaps = (steps[:, None] - steps - shift * self.point) / (sigma * self.point).clamp_min(0.45)
+            gaps = (steps[:, None] - steps - shift * self.point) / (sigma * self.point).clamp_min(0.35)
             weights = (-0.5 * gaps.square().clamp(max=60)).exp()
             return weights / weights.sum(-1, keepdim=True).clamp_min(1e-3)
 
-        return matrix(self.size[0], dy) @ field @ matrix(self.size[1], dx).mT
+        rows = matrix(self.size[0], sigma if upright is None else upright, dy)
+        return rows @ field @ matrix(self.size[1], sigma, dx).mT
+
+    def moved(self, field: Tensor, dx: Tensor, dy: Tensor) -> Tensor:
+        """`field`, moved by amounts that may differ from place to place."""
+        shifts = torch.broadcast_tensors(dx / self.size[1], dy / self.size[0], field[:, :1])[:2]
+        return warp(field, torch.cat(shifts, 1) * (-2 * self.point), "border")
+
+    def contour(self, field: Tensor, turns: int, channels: int = 1) -> Tensor:
+        """`field` in 0..1, through a random curve with `turns` values in 0..1."""
+        return ramp(field, torch.rand(len(self), channels, 1, turns, device=field.device))
 
     def noise(
         self, finest: float, coarsest: float, roughness: Tensor | float = 0.6, tall: float = 1

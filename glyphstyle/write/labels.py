@@ -1,0 +1,34 @@
+"""The table of labels, and the list of doubtful glyphs."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+
+from glyphstyle.read.labels import COLUMNS, QUOTE, Label
+
+
+def encode_table(rows: Iterable[Sequence[str]]) -> bytes:
+    """CSV that a spreadsheet opens as UTF-8, and in which no cell is a formula."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [QUOTE * cell.startswith((*"=+-@\t\r", QUOTE)) + cell for cell in row] for row in rows
+    )
+    return text.getvalue().encode("utf-8-sig", "backslashreplace")
+
+
+def encode_labels(labels: Mapping[str, Label]) -> bytes:
+    """The least certain first."""
+    rows = [
+        (
+            file,
+            label.character,
+            f"{label.confidence:.2f}",
+            "yes" * (label.origin == "user"),
+            label.note,
+            label.character,
+        )
+        for file, label in sorted(labels.items(), key=lambda item: (round(item[1].confidence, 2), item[0]))
+    ]
+    return encode_table([COLUMNS, *rows])

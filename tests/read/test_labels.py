@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glyphstyle import InputError
+from glyphstyle.read.labels import Label, read_corrections
+from glyphstyle.write.labels import encode_labels
+
+CHARACTERS = st.sampled_from(["", "万", "=", "-", "'", '"', ",", ";", "@", "7", "𠀀"])
+FILES = st.text("a万 =+',;\"/", min_size=1, max_size=8).map(lambda name: name.strip() + ".png")
+
+
+@given(st.dictionaries(FILES, st.tuples(CHARACTERS, st.sampled_from(["user", "name", "recognised"]))))
+def test_only_the_users_rows_come_back_and_none_is_a_formula(tmp_path_factory, rows):
+    path = tmp_path_factory.mktemp("labels") / "labels.csv"
+    path.write_bytes(encode_labels({file: Label(c, 0.5, origin) for file, (c, origin) in rows.items()}))
+    assert read_corrections(path) == {file: c for file, (c, origin) in rows.items() if origin == "user"}
+    assert not any(
+        line.lstrip('"').startswith(tuple("=+-@")) for line in path.read_text("utf-8").splitlines()
+    )
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_table_saved_by_a_spreadsheet(separator, encoding):
+    rows = [
+        "file|character|confidence|checked|note|guess",
+        "a.png|永|0.9|||水",
+        "b.png|U+4E07|0.2|||",
+        "",
+        "c.png|天|1|x||天",
+        "d.png||1|||地",
+        "e.png|人|1|||人",
+        "|||||",
+    ]
+    Path("labels.csv").write_bytes("\r\n".join(rows).replace("|", separator).encode(encoding))
+    assert read_corrections(Path("labels.csv")) == {"a.png": "永", "b.png": "万", "c.png": "天", "d.png": ""}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a.png,永", "headings"),
+        ("file,character\na.png,永", "lost a column"),
+        ("file,character,checked,guess\na.png,永远,,", "Line 2 of labels.csv has '永远'"),
+    ],
+)
+def test_a_damaged_table_is_named(text, words):
+    Path("labels.csv").write_text(text, "utf-8")
+    with pytest.raises(InputError, match=words):
+        read_corrections(Path("labels.csv"))
