@@ -66,7 +66,7 @@ def broken(ink: Ink, width: int, chance: random.Random) -> None:
 def merged(ink: Ink, width: int, chance: random.Random) -> None:
     closed = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, np.ones((17, 17), np.uint8))
     gaps = cv2.morphologyEx(closed - ink, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-    ink |= closed & cv2.circle(np.zeros_like(ink), _somewhere(gaps, chance), 20, 1, -1)
+    ink[closed * cv2.circle(np.zeros_like(ink), _somewhere(gaps, chance), 20, 1, -1) > 0] = 1
 
 
 def filled(ink: Ink, width: int, chance: random.Random) -> None:
@@ -78,7 +78,7 @@ def speck(ink: Ink, width: int, chance: random.Random) -> None:
 
 
 def clipped(ink: Ink, width: int, chance: random.Random) -> None:
-    columns = ink.any(0).nonzero()[0]
+    columns = np.flatnonzero(ink.any(0))
     ink[:, columns[-1] - 25 :] = 0
 
 
@@ -93,9 +93,9 @@ PLANTERS: list[Callable[[Ink, int, random.Random], None]] = [
 ]
 
 
-def rates(glyphs: Glyphs, source: Glyphs, weights: str | None = None) -> dict[str, float]:
+def rates(glyphs: Glyphs, source: Glyphs) -> dict[str, float]:
     """The share of `glyphs` that is doubted: untouched, and with each kind of fault."""
-    engine, chance = Engine(host().engine(None, "letterform"), Context(), weights), random.Random(0)
+    engine, chance = Engine(host().engine(None, "letterform"), Context()), random.Random(0)
 
     def doubted(coverage: torch.Tensor, row: int) -> bool:
         plain = source.take([row])

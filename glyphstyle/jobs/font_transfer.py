@@ -14,7 +14,7 @@ from glyphstyle.jobs.learn_letterform import labelled, learn_letterform
 from glyphstyle.jobs.work_folder import WorkFolder
 from glyphstyle.read.charsets import chosen_characters
 from glyphstyle.read.fonts import SUFFIXES, Font, read_font
-from glyphstyle.read.samples import font_samples, read_samples
+from glyphstyle.read.samples import Sample, font_samples, read_samples
 from glyphstyle.read.styles import is_style, read_style
 from glyphstyle.read.text import listed, visible
 from glyphstyle.write.files import check_output, free_name, write_file
@@ -94,7 +94,7 @@ def font_transfer(
     path = _output(output, target, [font for font in (face, partial) if font], force)
     work = WorkFolder(path)
 
-    samples = []
+    samples: list[Sample] = []
     if partial or target.is_dir():
         drawer = Engine(host().engine(engine, "letterform"), context, weights)
         pictures = (

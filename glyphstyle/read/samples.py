@@ -18,7 +18,7 @@ from glyphstyle.imaging.filters import coordinates, crisp, resize, rim_of, scale
 from glyphstyle.interface.context import Reporter
 from glyphstyle.interface.tensors import Glyphs
 from glyphstyle.quality.measures import has_ink, ink_area, ink_boxes
-from glyphstyle.read.fonts import Font
+from glyphstyle.read.fonts import Font, default_font
 from glyphstyle.read.grid import Nudge, grid, nudge_of
 from glyphstyle.read.labels import Label
 from glyphstyle.read.pictures import Ink, pictures_in, read_ink
@@ -150,14 +150,15 @@ def place(pictures: Sequence[Picture], labels: Sequence[Label], source: Font) ->
 
 
 def _source_boxes(names: Sequence[str], source: Font) -> tuple[Tensor, Tensor]:
-    """The corners `[N, 2, 2]` of each name's ink in ems from its origin, y down; and which the source has.
+    """The corners `[N, 2, 2]` of each name's ink in ems from its origin, y down; and which are known.
 
-    The others get the box of the source's average glyph.
+    The default font speaks for a character that the source lacks. The rest get the source's average box.
     """
 
     def corners(character: str) -> Tensor | None:
-        run = source.alone(source.glyph_id(character))
-        if not (box := source.bounds(run)):
+        font = source if character in source.characters else default_font()
+        run = font.alone(font.glyph_id(character))
+        if character not in font.characters or not (box := font.bounds(run)):
             return None
         return torch.tensor([[box[0] - run.advance / 2, -box[3]], [box[2] - run.advance / 2, -box[1]]])
 
@@ -166,7 +167,7 @@ def _source_boxes(names: Sequence[str], source: Font) -> tuple[Tensor, Tensor]:
     if not some:
         raise InputError(f"The glyphs of {source.name} are blank. Use another source font.")
     usual = torch.stack(some).median(0).values
-    found = [corners(name) if name in source.characters else None for name in names]
+    found = [corners(name) if name else None for name in names]
     return torch.stack([usual if box is None else box for box in found]), torch.tensor(
         [box is not None for box in found]
     )

@@ -18,6 +18,7 @@ HEIGHTS = (184, 216, 248)  # of the lettering, for the close looks: the range th
 MOST_PIXELS = 600_000  # in one look
 SURE = 0.52  # designers' lettering scores from 0.66 up; most textures show no ink at all
 COLOURS, SWAY = 10, 0.8  # levels of each channel that are told apart, and how much they count
+MIRAGE = 0.65  # of the mean belief in the ink
 CONTEXT = 0.18  # share of the lettering's height that is seen around it
 
 
@@ -70,11 +71,18 @@ def find_ink(model: TetGan, picture: Tensor, hints: Tensor) -> Tensor:
             look(model, picture[area], size / tall, n % 2 == 1)[:, :1] for n, size in enumerate(heights)
         ]
         sight, coverage = torch.stack(sights).mean(0), torch.zeros_like(hints)
-        coverage[area] = _cleaned(_by_colour(sight, picture[area][:, :3], tall), hints[area])
+        coverage[area] = _cleaned(_by_colour(_without_mirages(sight), picture[area][:, :3], tall), hints[area])
     if has_ink(coverage):
         coverage[area] = snapped(coverage[area], picture[area][:, :3], tall / BODY / POINTS_PER_EM)
     # In a texture the network may still find shapes, but unsurely, and they run off the picture.
     return coverage * bool(hints.max() > 0 or sight[sight > 0].mean() - rim_of(coverage).mean() > SURE)
+
+
+def _without_mirages(sight: Tensor) -> Tensor:
+    """Drop separate parts that are seen far less surely than the rest, as in a busy backdrop."""
+    parts, areas = _parts(sight)
+    means = parts.flatten().bincount(sight.flatten(), len(areas)) / areas
+    return sight.where((means > MIRAGE * sight[sight > 0].mean())[parts] | (parts == 0), -0.9)
 
 
 def _by_colour(sight: Tensor, picture: Tensor, tall: float) -> Tensor:

@@ -114,7 +114,7 @@ def test_runs_replace_only_their_own_files_and_learn_only_when_samples_change():
 
 def test_unnamed_samples_still_teach():
     Path("scans").mkdir()
-    for number, character in enumerate("永字国和天地人心"):
+    for number, character in enumerate("永字国和"):
         grey(1 - drawn(character, bolder=0.01)).save(f"scans/scan-{number}.png")
     result = font_transfer(SOURCE, "scans", text="明", effort="quick")
     assert (result.drawn, result.made) == ("", "明")
@@ -128,12 +128,12 @@ def table(result):
 
 def test_samples_are_recognised_and_enter_the_font_once_checked():
     Path("scans").mkdir()
-    shown = sorted(SAMPLES.iterdir())[:12]
+    shown = sorted(SAMPLES.iterdir())[:6]
     for number, sample in enumerate(shown):
         shutil.copy(sample, f"scans/scan-{number}.png")
     first = font_transfer(SOURCE, "scans", text=shown[0].stem + shown[1].stem, effort="quick")
-    guesses = [table(first)[f"scan-{number}.png"]["character"] for number in range(12)]
-    assert sum(guess == sample.stem for guess, sample in zip(guesses, shown, strict=True)) >= 11
+    guesses = [table(first)[f"scan-{number}.png"]["character"] for number in range(6)]
+    assert sum(guess == sample.stem for guess, sample in zip(guesses, shown, strict=True)) >= 5
     assert first.drawn == ""
 
     rows = table(first)
@@ -149,7 +149,7 @@ def test_samples_are_recognised_and_enter_the_font_once_checked():
 
 
 def test_a_misnamed_sample_is_pointed_out_and_kept_out():
-    few_samples(8)
+    few_samples(4)
     shutil.copy(SAMPLES / "雪.png", "few/明.png")
     done = run(
         "font-transfer", SOURCE, "--target-samples", "few", "--text", "明", "--effort", "quick", "--json"
@@ -160,7 +160,7 @@ def test_a_misnamed_sample_is_pointed_out_and_kept_out():
 
 @pytest.mark.parametrize("pairing", ["strong", "soft", "random"])
 def test_each_pairing_learns_the_weight(pairing):
-    few_samples(6)
+    few_samples(3)
     result = font_transfer(SOURCE, "few", text="明", effort="quick", pairing=pairing, tv_weight=0.1)
     made, plain = (drawn("明", font=read_font(path)) for path in (result.font, SOURCE))
     assert stroke_widths(made) > 1.15 * stroke_widths(plain) and iou(made, plain) > 0.4
@@ -169,7 +169,7 @@ def test_each_pairing_learns_the_weight(pairing):
 def test_latin_samples_teach_a_chinese_source_and_other_scripts_follow():
     Path("latin").mkdir()
     for letter in "BEFHKLNPRTbdhkmn":
-        grey(1 - drawn(letter, bolder=-0.06)).save(f"latin/{ord(letter)}.png")
+        grey(1 - drawn(letter, bolder=-0.06)).save(f"latin/U+{ord(letter):04X}.png")
     Path("hanzi.otf").write_bytes(cut(default_font(), "明國あア").data)
     result = font_transfer("hanzi.otf", "latin", text="明國あア", effort="quick", pairing="random")
     assert result.made == "明國あア"

@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 
 import pytest
@@ -17,9 +18,8 @@ def test_only_the_users_rows_come_back_and_none_is_a_formula(tmp_path_factory, r
     path = tmp_path_factory.mktemp("labels") / "labels.csv"
     path.write_bytes(encode_labels({file: Label(c, 0.5, origin) for file, (c, origin) in rows.items()}))
     assert read_corrections(path) == {file: c for file, (c, origin) in rows.items() if origin == "user"}
-    assert not any(
-        line.lstrip('"').startswith(tuple("=+-@")) for line in path.read_text("utf-8").splitlines()
-    )
+    cells = [cell for row in csv.reader(path.read_text("utf-8-sig").splitlines()) for cell in row]
+    assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
 
 
 @pytest.mark.parametrize("separator", ",;\t")
