@@ -129,7 +129,8 @@ def common_glyphs(fonts: list[Font], count: int) -> list[Glyphs]:
 if __name__ == "__main__":
     start, *others = map(read_font, sys.argv[1:])
     for number, font in enumerate(others):
-        row = rates(*common_glyphs([font, start], COUNT))
+        glyphs, plain = common_glyphs([font, start], COUNT)
+        row = rates(glyphs, plain)
         if not number:
             print("| Font |", " | ".join(row), "|\n|" + " --- |" * (1 + len(row)))
         print(f"| {font.family} |", " | ".join(f"{rate:.0%}" for rate in row.values()), "|", flush=True)

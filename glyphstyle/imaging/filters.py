@@ -11,6 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 Size = tuple[int, int]
+SHARES = 4
 
 
 def size_of(pictures: Tensor) -> Size:
@@ -90,6 +91,9 @@ def warp(pictures: Tensor, flow: Tensor, padding: str = "zeros") -> Tensor:
 
 def sample(pictures: Tensor, places: Tensor) -> Tensor:
     """The values `[N, C, P]` at `places` `[N, P, 2]`, given as by `coordinates`. The border repeats."""
+    if len(pictures) == 1 and places.shape[1] % SHARES == 0:  # torch gives each picture only one core
+        shares = sample(pictures.expand(SHARES, -1, -1, -1), places.reshape(SHARES, -1, 2))
+        return shares.transpose(0, 1).flatten(1)[None]
     return F.grid_sample(pictures, places[:, None], padding_mode="border", align_corners=False)[:, :, 0]
 
 

@@ -15,6 +15,7 @@ from glyphstyle_plugins.tetgan_effects.snapping import snapped
 
 SURVEY = (176, 288, 480)  # mean sides at which the whole picture is searched
 HEIGHTS = (184, 216, 248)  # of the lettering, for the close looks: the range that training covers best
+TALLEST = 400  # pixels of lettering at which edges are placed; a larger picture's are enlarged from that
 MOST_PIXELS = 600_000  # in one look
 SURE = 0.52  # designers' lettering scores from 0.66 up; most textures show no ink at all
 COLOURS, SWAY = 10, 0.8  # levels of each channel that are told apart, and how much they count
@@ -67,22 +68,26 @@ def find_ink(model: TetGan, picture: Tensor, hints: Tensor) -> Tensor:
         if not has_ink(coverage):
             return torch.zeros_like(hints)
         area, tall = lettering_area(coverage, (height, width), context)
-        sights = [
-            look(model, picture[area], size / tall, n % 2 == 1)[:, :1] for n, size in enumerate(heights)
-        ]
+        size = size_of(picture[area])
+        part, tall = resize(picture[area], scaled(size, min(1, TALLEST / tall))), min(tall, TALLEST)
+        sights = [look(model, part, seen / tall, n % 2 == 1)[:, :1] for n, seen in enumerate(heights)]
         sight, coverage = torch.stack(sights).mean(0), torch.zeros_like(hints)
-        coverage[area] = _cleaned(_by_colour(_without_mirages(sight), picture[area][:, :3], tall), hints[area])
-    if has_ink(coverage):
-        coverage[area] = snapped(coverage[area], picture[area][:, :3], tall / BODY / POINTS_PER_EM)
+        ink = _cleaned(_by_colour(_without_mirages(sight), part[:, :3], tall), part[:, 3:])
+        if len(heights) > 1 and has_ink(ink):
+            ink = snapped(ink, part[:, :3], tall / BODY / POINTS_PER_EM)
+        coverage[area] = ink if size_of(ink) == size else crisp(resize(blur(ink, 0.7), size, "bicubic") - 0.5)
     # In a texture the network may still find shapes, but unsurely, and they run off the picture.
     return coverage * bool(hints.max() > 0 or sight[sight > 0].mean() - rim_of(coverage).mean() > SURE)
 
 
 def _without_mirages(sight: Tensor) -> Tensor:
-    """Drop separate parts that are seen far less surely than the rest, as in a busy backdrop."""
+    """Drop outlying parts that are seen far less surely than the rest, as in a busy backdrop."""
     parts, areas = _parts(sight)
     means = parts.flatten().bincount(sight.flatten(), len(areas)) / areas
-    return sight.where((means > MIRAGE * sight[sight > 0].mean())[parts] | (parts == 0), -0.9)
+    sure = ((means > MIRAGE * sight[sight > 0].mean())[parts] & (parts > 0))[None, None]
+    kept = sure | (parts == 0)
+    kept[ink_area(sure.float(), 0)] = True  # among the strokes, a faint part is a dot
+    return sight.where(kept, -0.9)
 
 
 def _by_colour(sight: Tensor, picture: Tensor, tall: float) -> Tensor:

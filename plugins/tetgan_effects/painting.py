@@ -17,10 +17,10 @@ from glyphstyle_plugins.tetgan_effects.patchmatch import TEXTURE, Floats
 from glyphstyle_plugins.tetgan_effects.shader import POINTS_PER_EM, Geometry, Shader
 from glyphstyle_plugins.tetgan_effects.texture import Texture
 
-CHUNK = 4096  # pixels shaded at once: their features stay in the processor's cache
+CHUNK = 8192  # pixels shaded at once: their features stay in the processor's cache
 FINEST = 2  # times the example's resolution; the shader has learned nothing finer
 OPEN, DIM = 3.5, 0.55  # how much sooner flames end, and how much fainter they are, where strokes crowd
-BEND = 0.08  # second difference of colour, over two pixels, up to which those between are interpolated
+BEND = 0.2  # second difference of colour, over two pixels, up to which those between are interpolated
 
 
 def shade(

@@ -113,7 +113,7 @@ class Shader(nn.Module):
         x, turns = features, None if steering is None else self._turns(steering[:, None])
         with mixed_precision(features.device):
             for number, layer in enumerate(self.layers):
-                x = _through(layer, F.silu(x) if number else x)
+                x = _through(layer, F.silu(x, inplace=not x.requires_grad)) if number else layer(x)
                 if turns:
                     x = torch.addcmul(turns[number][1], x, turns[number][0])
         x = x.float()
