@@ -48,7 +48,8 @@ def separate(picture: Tensor, depth: Tensor, em: float) -> Separation:
     quiet = (shares < 0.04).nonzero()
     near = max(3.0, min(limit, 2.0 * int(quiet[0]) + 3 if len(quiet) else limit))
     reach = max(near, float(away[strays].max())) if strays.any() else near
-    known = (away >= min(near, limit)) & ~strays
+    # What strays beyond the limit crosses all the rings within it, however small a share of each.
+    known = (away >= (limit if strays.any() else min(near, limit))) & ~strays
     return Separation(fill(picture, known), reach, doubt)
 
 

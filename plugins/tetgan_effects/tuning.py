@@ -8,7 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.backdrop import separate
+from glyphstyle.imaging.backdrop import Separation, separate
 from glyphstyle.imaging.filters import blur, coordinates, over, resize, sample, scaled, side_by_side, size_of
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course
@@ -34,6 +34,7 @@ SLIP_SPEED = 8  # points of correction for a unit of its parameter, which sets h
 SLIP_PRICE = 250
 AROUND = (-14, -3)  # points from the ink between which flames and smoke show
 UNREST = 0.04  # the mean miss there that fire leaves
+PLAIN = 0.003  # error in filling a backdrop in, below which it has no pattern or grain
 AGREED = 0.8  # the network's belief, from -1 to 1, below which found lettering may be wrong
 
 
@@ -102,13 +103,14 @@ def _first_guess(model: TetGan, example: Example, device: str) -> Shader:
     return model.shader.steered(0.3 * model.steering(code)[0])
 
 
-def _trust(model: TetGan, example: Example) -> Tensor:
+def _trust(model: TetGan, example: Example, parts: Separation) -> Tensor:
     """`[1, 1, H, W]` in 0..1: where the network surely sees the effect, and agrees with the lettering."""
     glyph = example.glyph
     picture = F.pad(flattened(example.picture.premultiplied), [0, 0, 0, 0, 0, 1])
     ink, touched = look(model, picture, POINTS_PER_EM / glyph.em).chunk(2, 1)
     agreed = 1 if example.exact else ((ink * glyph.depth.sign() - AGREED) / (0.99 - AGREED)).clamp(0, 1)
-    return agreed * (1 + touched).clamp(0, 1)
+    # A plain backdrop has no marks of its own to be taken for the effect's.
+    return agreed * (1 + touched + 2 * (parts.doubt < PLAIN)).clamp(0, 1)
 
 
 def tune(model: TetGan, examples: Sequence[Example], context: Context) -> Style:
@@ -120,7 +122,10 @@ def tune(model: TetGan, examples: Sequence[Example], context: Context) -> Style:
 
     steps = round(STEPS[context.effort] * len(lessons) ** 0.5)
     fit(Course(nn.ModuleList([shader, *lessons]), losses, RATE), steps, context, "Learning the effect")
-    rests = [one.residue(shader, _trust(model, e), context) for one, e in zip(lessons, examples, strict=True)]
+    rests = [
+        one.residue(shader, _trust(model, e, one.parts), context)
+        for one, e in zip(lessons, examples, strict=True)
+    ]
     texture, guide = side_by_side([stack for stack, _ in rests]).half().tensor_split([TEXTURE], 1)
     return Style(
         stored(shader, "shader.") | {"texture": texture, "guide": guide},

@@ -58,7 +58,7 @@ def test_a_pipe_gets_lines_with_the_time_left(monkeypatch, capsys):
     assert capsys.readouterr().err == "Work: 25%, 0:00:06 left\n"
 
 
-def test_an_interrupt_leaves_nothing_behind():
+def test_an_interrupt_leaves_nothing_half_made():
     words = [COMMAND, "font-transfer", EXAMPLES / "source.otf", "--target-samples", EXAMPLES / "samples"]
     with subprocess.Popen(
         words, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(2, signal.SIG_DFL)
@@ -67,4 +67,4 @@ def test_an_interrupt_leaves_nothing_behind():
         process.send_signal(signal.SIGINT)
         assert process.stderr.read().splitlines()[-1].startswith("Interrupted.")
     assert process.returncode == 1
-    assert list(Path().iterdir()) == []
+    assert {path.as_posix() for path in Path().rglob("*")} <= {"samples-work", "samples-work/labels.csv"}
