@@ -78,7 +78,8 @@ def test_size_scales_the_picture(gold):
 def test_a_large_glyph_has_a_crisp_edge(gold):
     stem = pixels(stylize(gold, "丨", size=1600)[0])
     across = stem[len(stem) // 2, :, 1]
-    assert np.diff(across).max() > 0.4 * np.ptp(across)
+    # An edge that falls within a pixel is shared by two steps.
+    assert (across[2:] - across[:-2]).max() > 0.4 * np.ptp(across)
 
 
 def test_lines_and_a_made_font(gold, hand):

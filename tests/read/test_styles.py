@@ -20,7 +20,7 @@ def test_a_style_survives_reading_and_writing(gold):
     ("change", "words"),
     [
         ({"format": 2}, "newer glyphstyle"),
-        ({"engine_version": 2}, "newer version of tetgan-effects"),
+        ({"engine_version": 99}, "newer version of tetgan-effects"),
         ({"engine": "gone"}, "needs the engine 'gone'"),
         ({"em": 0}, "damaged"),
         ({"reach": None}, "damaged"),
