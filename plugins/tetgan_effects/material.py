@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor
@@ -12,6 +10,7 @@ from glyphstyle.imaging.backdrop import spread
 from glyphstyle.imaging.filters import blur, coordinates, resize, scaled, size_of, slopes
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.tensors import Glyphs, Painted, Style
+from glyphstyle_plugins.tetgan_effects.painting import seed_of
 
 EM = 0.6  # share of the picture's shorter side that one letter covers
 SMALLEST_EM = 160  # pixels; a small swatch is mirrored rather than blown up
@@ -36,7 +35,7 @@ class Cutter:
 
     def paint(self, glyph: Glyphs, context: Context) -> Tensor:
         ink, zoom = glyph.coverage, glyph.em / self.style.em
-        dice = torch.Generator().manual_seed(zlib.crc32((ink > 0.5).numpy().tobytes(), context.seed % 2**32))
+        dice = torch.Generator().manual_seed(seed_of(glyph, context))
         inked, widths = (ink.amax((0, 1, 2)) > 0).unique_consecutive(return_counts=True)
         # Each letter has a piece of its own, so the joins fall in the gaps.
         pieces = [

@@ -134,6 +134,10 @@ class TetGan(nn.Module):
             *skips, x = self.picture_inlet(torch.cat([centred, 3 * hints], 1), stage)
             return [*skips, self.stylizer.core(x)]
 
+    def steer(self, code: Tensor) -> Tensor:
+        """The shader's steering for a style's `code`."""
+        return 0.3 * self.steering(code)
+
     def plain(self, levels: Sequence[Tensor], stage: Stage = GROWN) -> Tensor:
         """`[N, 2, H, W]`: the logits of the ink, and of all that the effect touches."""
         with mixed_precision(levels[0].device):

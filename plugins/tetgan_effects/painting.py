@@ -81,6 +81,11 @@ def _crowding(glyph: Glyphs) -> Tensor:
     return (4 * (blur(glyph.coverage, 7 * glyph.em / POINTS_PER_EM) - 0.33)).clamp(0, 1)
 
 
+def seed_of(glyph: Glyphs, context: Context) -> int:
+    """Each shape gets its own texture, whatever else is in the batch."""
+    return zlib.crc32((glyph.coverage > 0.5).numpy().tobytes(), context.seed % 2**32)
+
+
 def _interleaved(picture: Tensor) -> Floats:
     return picture[0].float().permute(1, 2, 0).contiguous().numpy()
 
@@ -112,18 +117,16 @@ class Painter:
         enlarged = glyph.em > small.em
         # The shader knows only edges as soft as its example's pixels, and outlines a sharper one.
         ink = (fine.depth * style.em / fine.em + 0.5).clamp(0, 1) if enlarged else fine.coverage
-        geometry = Geometry(
-            ink.to(context.device), self._depth(fine).to(context.device), fine.em / POINTS_PER_EM
-        )
+        depth = self._depth(fine)
+        geometry = Geometry(ink.to(context.device), depth.to(context.device), fine.em / POINTS_PER_EM)
         layer = shade(self.shader, geometry, fine.within(style.reach), context)
 
-        # Each shape gets its own texture, whatever else is in the batch.
-        seed = zlib.crc32((small.coverage > 0.5).numpy().tobytes(), context.seed % 2**32)
         wanted = small.within(style.reach)
         guide = F.pad(
-            guides(small, self._depth(small), resize(layer, size_of(wanted))), [0, 0, 0, 0, TEXTURE, 0]
+            guides(small, depth if small is fine else self._depth(small), resize(layer, size_of(wanted))),
+            [0, 0, 0, 0, TEXTURE, 0],
         )
-        made = self.texture.lay(_interleaved(guide), wanted[0, 0].numpy(), seed)
+        made = self.texture.lay(_interleaved(guide), wanted[0, 0].numpy(), seed_of(small, context))
         layer += resize(torch.from_numpy(made).permute(2, 0, 1)[None], size_of(layer), "bicubic")
         if style.settings.get("wild"):
             layer *= 1 - DIM * _crowding(fine) * (-fine.depth * POINTS_PER_EM / fine.em / 2).clamp(0, 1)

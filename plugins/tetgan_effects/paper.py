@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 import torch.nn.functional as F
@@ -82,9 +82,7 @@ def self_stylize(networks: Networks, examples: Sequence[Example], context: Conte
         fit(Course(tuned, losses, RATE), steps, context, "Learning the effect")
     tensors = stored(model.stylizer, "stylizer.") | {"code": code.half().cpu(), "chart": chart.half().cpu()}
     style = Style(tensors, examples[0].glyph.em, REACH, settings={"method": "paper", "em": em})
-    return Style(
-        tensors, style.em, REACH, Generator(style, context.device).backdrop(examples[0].glyph), style.settings
-    )
+    return replace(style, backdrop=Generator(style, context.device).backdrop(examples[0].glyph))
 
 
 class Generator:

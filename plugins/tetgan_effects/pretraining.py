@@ -63,7 +63,7 @@ class Networks(nn.Module):
         copied = model.plain([level[:1] for level in plain], stage)[:, :1]
         code, chart = model.style_encoder(cousins, cousin_glyphs, stage)
         made = model.stylizer.generator(plain, code, chart, stage)
-        shaded = model.shader(features, 0.3 * model.steering(code)).mT
+        shaded = model.shader(features, model.steer(code)).mT
         # Normalized, or shrinking the features would lower the loss.
         ours, theirs = (F.layer_norm(x.float(), x.shape[1:]) for x in (styled[-1][few], plain[-1].detach()))
 

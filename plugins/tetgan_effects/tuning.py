@@ -100,7 +100,7 @@ def _first_guess(model: TetGan, example: Example, device: str) -> Shader:
     both = torch.cat([flattened(example.picture.premultiplied), plain], 1)[area]
     seen = padded(resize(both, scaled(size_of(both), HEIGHTS[1] / tall))).to(device)
     code, _ = model.style_encoder(*seen.chunk(2, 1))
-    return model.shader.steered(0.3 * model.steering(code)[0])
+    return model.shader.steered(model.steer(code)[0])
 
 
 def _trust(model: TetGan, example: Example, parts: Separation) -> Tensor:
