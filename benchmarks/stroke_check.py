@@ -21,7 +21,8 @@ from glyphstyle.interface.tensors import Glyphs
 from glyphstyle.jobs.engines import Engine
 from glyphstyle.quality.measures import stroke_widths
 from glyphstyle.quality.strokes import judge
-from glyphstyle.read.fonts import Font, read_font
+from glyphstyle.read.font_files import read_font
+from glyphstyle.read.fonts import Font
 from glyphstyle.read.grid import on_grid
 
 Ink = NDArray[np.uint8]

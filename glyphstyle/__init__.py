@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from glyphstyle.jobs.font_transfer import font_transfer
     from glyphstyle.jobs.learn_style import learn_style
     from glyphstyle.jobs.plugins import plugins
+    from glyphstyle.jobs.proof import proof
     from glyphstyle.jobs.stylize import stylize
+    from glyphstyle.jobs.template import template
     from glyphstyle.jobs.train import train
 else:
 
@@ -35,6 +37,8 @@ __all__ = [
     "font_transfer",
     "learn_style",
     "plugins",
+    "proof",
     "stylize",
+    "template",
     "train",
 ]

@@ -1,5 +1,8 @@
+import shutil
+
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 from support import EXAMPLES
 
 import glyphstyle
@@ -27,3 +30,19 @@ def hand(tmp_path_factory):
     """The example samples' font."""
     path = tmp_path_factory.mktemp("hand") / "My Hand.ttf"
     return glyphstyle.font_transfer(EXAMPLES / "source.otf", EXAMPLES / "samples", path, effort="quick")
+
+
+@pytest.fixture
+def browser():
+    """A page in Chromium, on which any error or request fails the test."""
+    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        page, wrongs = playwright.chromium.launch(executable_path=program).new_page(), []
+        page.on("pageerror", lambda error: wrongs.append(error))
+        page.on("console", lambda message: wrongs.append(message.text))
+        page.on(
+            "request", lambda request: request.url.startswith(("file:", "data:")) or wrongs.append(request)
+        )
+        yield page
+        assert wrongs == []

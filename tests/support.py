@@ -6,8 +6,10 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import uharfbuzz as hb
 from PIL import Image
 
+from glyphstyle import Reporter
 from glyphstyle.read.fonts import default_font
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -58,6 +60,31 @@ def grey(coverage):
 def iou(a, b):
     a, b = np.asarray(a).squeeze() > 0.5, np.asarray(b).squeeze() > 0.5
     return (a & b).sum() / (a | b).sum()
+
+
+def shaped(font, text, direction="ltr", language="und"):
+    """Each glyph's id, advances and offsets."""
+    buffer = hb.Buffer()
+    buffer.add_str(text)
+    buffer.guess_segment_properties()
+    buffer.direction, buffer.language = direction, language
+    hb.shape(font.shaper, buffer)
+    return [
+        (info.codepoint, at.x_advance, at.y_advance, at.x_offset, at.y_offset)
+        for info, at in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
+    ]
+
+
+class Notes(Reporter):
+    def __init__(self):
+        self.notes, self.labels = [], []
+
+    def note(self, message):
+        self.notes.append(message)
+
+    def track(self, items, label):
+        self.labels.append(label)
+        return iter(items)
 
 
 def sanitized(path):

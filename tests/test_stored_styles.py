@@ -5,7 +5,7 @@ import pytest
 from support import EXAMPLES, ROOT, drawn, iou, pixels
 
 from glyphstyle import font_transfer, stylize
-from glyphstyle.read.fonts import read_font
+from glyphstyle.read.font_files import read_font
 
 STYLES = ROOT / "tests/styles"
 

@@ -13,7 +13,8 @@ from torch import Tensor
 
 from glyphstyle.imaging.filters import over, resize, slopes
 from glyphstyle.learning.loop import seeded
-from glyphstyle.read.fonts import default_font, read_font
+from glyphstyle.read.font_files import read_font
+from glyphstyle.read.fonts import default_font
 from glyphstyle.write.pictures import encode_picture
 from glyphstyle_plugins.tetgan_effects.procedural.fire import burning
 from glyphstyle_plugins.tetgan_effects.procedural.scene import Scene, ramp, tinted

@@ -28,9 +28,6 @@ def cut(collection: Path, characters: list[int], family: str, style: str, path: 
     cutter.populate(unicodes=characters)
     cutter.subset(font)
     rename(font, family, style)
-    table = font["CFF "].cff
-    table.fontNames = [font["name"].getDebugName(6)]
-    table.topDictIndex[0].FamilyName, table.topDictIndex[0].FullName = family, f"{family} {style}"
     font.save(path)
 
 

@@ -19,7 +19,7 @@ def stylize(
     glyph: Annotated[
         Path | None, Option(help="A picture of a shape, or a folder of them, instead of text.")
     ] = None,
-    font: Annotated[str | None, Option(help="A font file; FILE#N for a face of a collection.")] = None,
+    font: Annotated[str | None, Option(help="A font file or an installed family.")] = None,
     size: Annotated[int | None, Option(help="Pixels to the em.", show_default="256")] = None,
     background: Annotated[str, Option(help="keep, transparent, a colour or a picture.")] = "keep",
     output: Annotated[Path | None, Option("--output", "-o", help="The picture or folder to write.")] = None,

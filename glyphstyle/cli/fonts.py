@@ -11,22 +11,41 @@ from glyphstyle.cli.options import Device, Effort, Engine, Force, Json, Quiet, S
 from glyphstyle.cli.output import reporting, show
 from glyphstyle.interface.context import Pairing
 
+FONT = "a file or an installed family, and after # a face or an instance."
+SETS = "ascii, latin, kana, gb2312, gbk, big5, jis, ksx1001, a first level like jis-1, or U+4E00-4EFF"
+Charset = Annotated[str | None, Option(help=f"Only these sets, joined by commas: {SETS}.")]
+Text = Annotated[str | None, Option(help="Only these characters.")]
+TextFile = Annotated[Path | None, Option(help="Only the characters of this UTF-8 file.")]
+
 
 def _weight(loss: str) -> object:
     return Option(help=f"The weight of {loss}.", rich_help_panel="Losses")
 
 
 def font_transfer(
-    source: Annotated[
-        str, Argument(help="The font whose characters are redrawn; FILE#N for a face of a collection.")
-    ],
+    source: Annotated[str, Argument(help=f"The font whose characters are redrawn: {FONT}")],
     target_samples: Annotated[
-        Path, Option(help="A folder of glyph pictures, a partial font, or a learned .gstyle.")
+        Path,
+        Option(help="A folder of glyph pictures or sheets, one sheet, a partial font, or a learned .gstyle."),
     ],
-    charset: Annotated[str | None, Option(help="Draw only this set: ascii, gb2312, gbk or big5.")] = None,
-    text: Annotated[str | None, Option(help="Draw only these characters.")] = None,
-    text_file: Annotated[Path | None, Option(help="Draw only the characters of this UTF-8 file.")] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="The .ttf or .woff2 font to write.")] = None,
+    charset: Charset = None,
+    text: Text = None,
+    text_file: TextFile = None,
+    sheet_text: Annotated[str | None, Option(help="The characters in the boxes of a ruled sheet.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A .ttf, .otf, .woff2 or .ufo, or a folder for pictures.")
+    ] = None,
+    format: Annotated[
+        str | None, Option(help="Where the name does not say: png, svg, otf and so on.")
+    ] = None,
+    family: Annotated[str | None, Option(help="The font's name.", show_default="as the file")] = None,
+    extend: Annotated[bool, Option("--extend", help="Add to the samples' font only what it lacks.")] = False,
+    redo: Annotated[
+        str | None, Option(help="Draw these characters, or codes like U+4E00, differently.")
+    ] = None,
+    relearn: Annotated[
+        bool, Option("--relearn", help="Learn from samples added since the last run.")
+    ] = False,
     effort: Effort = "normal",
     pairing: Annotated[Pairing, Option(help="How samples are matched with the source's glyphs.")] = "auto",
     gan_weight: Annotated[float | None, _weight("L_GAN")] = None,
@@ -45,8 +64,58 @@ def font_transfer(
     with reporting(quiet) as reporter:
         made = glyphstyle.font_transfer(
             source, target_samples, output, charset=charset, text=text, text_file=text_file, effort=effort,
+            sheet_text=sheet_text, format=format, family=family, extend=extend, redo=redo, relearn=relearn,
             pairing=pairing, gan_weight=gan_weight, const_weight=const_weight, tid_weight=tid_weight,
             tv_weight=tv_weight, engine=engine, weights=weights, force=force, seed=seed, device=device,
             reporter=reporter,
         )  # fmt: skip
     show(asdict(made), [made.font, made.proof], as_json)
+
+
+def template(
+    font: Annotated[str | None, Option(help=f"The source font: {FONT}")] = None,
+    count: Annotated[int, Option(help="How many characters; a page holds 56.")] = 224,
+    have: Annotated[Path | None, Option(help="Samples that are drawn already.")] = None,
+    charset: Charset = None,
+    text: Text = None,
+    text_file: TextFile = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="The .pdf or .png to write.")] = None,
+    force: Force = False,
+    as_json: Json = False,
+    quiet: Quiet = False,
+) -> None:
+    """Make sheets to draw on, with the characters that teach most."""
+    with reporting(quiet) as reporter:
+        made = glyphstyle.template(
+            output, font=font, count=count, have=have, charset=charset, text=text, text_file=text_file,
+            force=force, reporter=reporter,
+        )  # fmt: skip
+    show(asdict(made), made.sheets, as_json)
+
+
+def proof(
+    font: Annotated[str, Argument(help=f"The font to check: {FONT}")],
+    source: Annotated[
+        str | None, Option(help="The font to compare with.", show_default="the bundled one")
+    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="The .html page to write.")] = None,
+    engine: Engine = None,
+    weights: Weights = None,
+    device: Device = "auto",
+    force: Force = False,
+    as_json: Json = False,
+    quiet: Quiet = False,
+) -> None:
+    """Show every glyph of a font on one page, the most doubtful first."""
+    with reporting(quiet) as reporter:
+        made = glyphstyle.proof(
+            font,
+            output,
+            source=source,
+            engine=engine,
+            weights=weights,
+            force=force,
+            device=device,
+            reporter=reporter,
+        )
+    show(asdict(made), [made.page], as_json)

@@ -40,6 +40,8 @@ def build_app() -> typer.Typer:
         effects.learn_style,
         effects.destylize,
         fonts.font_transfer,
+        fonts.template,
+        fonts.proof,
         engines.train,
         engines.plugins,
     ):

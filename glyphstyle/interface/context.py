@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 T = TypeVar("T")
 Effort = Literal["quick", "normal", "best"]
@@ -23,6 +26,16 @@ class Reporter:
         """Take one sentence for the user."""
 
 
+class Checkpoints:
+    """Keeps the state of each piece of work, for a run that follows an interrupted one. This one forgets."""
+
+    def load(self, label: str) -> Mapping[str, Tensor]:
+        return {}
+
+    def save(self, label: str, state: Mapping[str, Tensor]) -> None:
+        """Take the place of what was saved before."""
+
+
 @dataclass(frozen=True)
 class Context:
     """What every call to an engine is told. The same seed gives the same result."""
@@ -35,3 +48,4 @@ class Context:
     """Those of the engine's `EngineInfo.settings` that the user has changed."""
     caution: float = 0
     """From 0 to 1: how closely to keep to the source, when a glyph that failed its check is drawn again."""
+    checkpoints: Checkpoints = field(default_factory=Checkpoints)

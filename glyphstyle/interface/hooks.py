@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -43,8 +43,12 @@ class FontFormat:
     """A kind of font file, chosen by the suffix of the output's name."""
 
     suffix: str
-    encode: Callable[[bytes], bytes]
-    """From the finished TrueType file to this format's."""
+    encode: Callable[[bytes], bytes | Mapping[str, bytes]]
+    """From the finished font file to this format's."""
+    cubic: bool = False
+    """Whether it is given CFF outlines and not TrueType's. An extended font always keeps its own."""
+    folder: bool = False
+    """Whether it gives a folder: the content of each file, by its path within."""
 
 
 @hookspec

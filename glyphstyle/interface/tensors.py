@@ -118,7 +118,9 @@ class Style:
     settings: Mapping[str, float | str] = field(default_factory=dict)
     """The engine's own."""
     engine: str = ""
-    """Set by the host, as are `engine_version` and `example`."""
+    """Set by the host, as is all that follows."""
     engine_version: int = 1
     example: Mapping[str, float] = field(default_factory=dict)
     """Measures of an effect's example: `width`, `height` and `em` in its own pixels, `stroke` in ems."""
+    drawings: Mapping[str, Tensor] = field(default_factory=dict)
+    """A letterform's own characters: the cubic segments `[S, 4, 2]` of each, in ems."""

@@ -14,6 +14,7 @@ from glyphstyle.quality.measures import has_ink
 from glyphstyle.read.examples import read_example
 from glyphstyle.write.files import write_files
 from glyphstyle.write.pictures import encode_picture, picture_format
+from glyphstyle.write.svg import encode_svg
 
 
 def destylize(
@@ -47,9 +48,9 @@ def destylize(
             if not has_ink(coverage):
                 context.reporter.note(f"No lettering was found in {source}.")
             if path.suffix.lower() == ".svg":
-                from glyphstyle.write.outlines import encode_svg  # the tracer is slow to import
+                from glyphstyle.outlines.tracing import trace  # slow to import
 
-                yield path, encode_svg(coverage)
+                yield path, encode_svg(trace(coverage), *reversed(coverage.shape[2:]))
             else:
                 yield path, encode_picture(coverage, path)
 

@@ -2,52 +2,90 @@
 
 from __future__ import annotations
 
+import random
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from hashlib import sha256
+from importlib.metadata import version
 
-from glyphstyle.interface.tensors import Glyphs, Style
+from glyphstyle.interface.tensors import Style
 from glyphstyle.jobs.engines import Engine
+from glyphstyle.jobs.glyph_store import GlyphStore, Made, storable
+from glyphstyle.outlines.tracing import trace_glyph
 from glyphstyle.quality.strokes import Verdict, judge
+from glyphstyle.read.fonts import Font
 from glyphstyle.read.grid import grid, nudge_of, on_grid
-from glyphstyle.write.fonts import FontDraft
 
-BATCH = 16
-CAUTIONS = (0.25, 0.6, 1.0)  # of the second and later tries
+BATCH, CHUNK = 16, 128  # glyphs that are drawn together, and whose failures are
+CAUTIONS = (0.2, 0.9)  # of the second and third tries
+VERSIONS = (0.0, 0.3, 0.6, 0.15, 0.9, 0.45)  # the caution with which each redoing starts
+JITTER = 0.012  # ems by which a later try moves the source, so that the networks see it afresh
+TOLERANCE = 0.5  # pixels; above the unevenness of a made edge
 JOINING = [chr(code) for code in range(0x2500, 0x25A0)]  # box drawing and blocks, which must meet exactly
 
 
-def draw_checked(plain: Glyphs, style: Style, engine: Engine) -> list[tuple[Verdict, Glyphs]]:
-    """Each glyph's first drawing that passes the stroke check, or else its least doubtful."""
+def fingerprint(style: Style) -> str:
+    """Differs whenever `style` could draw differently."""
+    digest = sha256(
+        repr((version("glyphstyle"), style.engine, style.engine_version, style.settings)).encode()
+    )
+    for _, tensor in sorted(style.tensors.items()):
+        digest.update(tensor.float().numpy().tobytes())
+    return digest.hexdigest()
 
-    def attempt(rows: list[int], caution: float) -> list[tuple[Verdict, Glyphs]]:
-        source = plain.take(rows)
-        drawn = engine.draw(style, source, caution)
-        verdicts = judge(drawn.coverage, source.coverage, engine.inspect(style, drawn, source))
-        return [(verdict, drawn.take([row])) for row, verdict in enumerate(verdicts)]
 
-    best = attempt(list(range(len(plain))), 0)
-    for caution in CAUTIONS:
-        if failed := [row for row, (verdict, _) in enumerate(best) if verdict.doubtful]:
-            for row, again in zip(failed, attempt(failed, caution), strict=True):
+def _draw(source: Font, glyphs: Sequence[int], style: Style, engine: Engine, edition: int) -> dict[int, Made]:
+    """Each glyph's first drawing that passes the stroke check, or else its first that is no wreck."""
+    best: dict[int, Made] = {}
+    for attempt, caution in enumerate((VERSIONS[edition % len(VERSIONS)], *CAUTIONS)):
+        chance = random.Random(f"{edition} {attempt}")
+        dx, dy = (chance.uniform(-JITTER, JITTER) * bool(edition or attempt) for _ in range(2))
+        pending = [glyph for glyph in glyphs if glyph not in best or best[glyph].verdict.doubtful]
+        for start in range(0, len(pending), BATCH):
+            batch = pending[start : start + BATCH]
+            plain = on_grid(source, batch, engine.side, (dx, dy))
+            drawn = engine.draw(style, plain, caution)
+            verdicts = judge(drawn.coverage, plain.coverage, engine.inspect(style, drawn, plain))
+            for row, (glyph, verdict) in enumerate(zip(batch, verdicts, strict=True)):
                 # Caution costs some of the letterform's look, which is only worth paying for a cure.
-                if not again[0].doubtful or (best[row][0].wrecked and not again[0].wrecked):
-                    best[row] = again
+                if glyph not in best or not verdict.doubtful or best[glyph].verdict.wrecked > verdict.wrecked:
+                    x, y = nudge_of(source, glyph) or (0, 0)
+                    one = replace(drawn.take([row]), origin=grid(engine.side, (x + dx, y + dy))[1])
+                    outline = storable(trace_glyph(one, TOLERANCE))
+                    verdict = verdict.in_ems(one) if outline else Verdict(2, "blank")
+                    best[glyph] = Made(outline, verdict, edition)
     return best
 
 
-def draw_the_rest(draft: FontDraft, style: Style, engine: Engine) -> dict[int, Verdict]:
-    """Redraw each glyph that can be, even those that only layout rules reach; give those still in doubt."""
-    source, doubts = draft.source, {}
-    kept = {0, *draft.outlines, *map(source.glyph_id, JOINING)}
-    nudges = {
-        g: nudge for g in range(source.face.glyph_count) if g not in kept and (nudge := nudge_of(source, g))
-    }
-    glyphs = list(nudges)
-    for start in engine.context.reporter.track(range(0, len(glyphs), BATCH), "Drawing the glyphs"):
-        batch = glyphs[start : start + BATCH]
-        results = draw_checked(on_grid(source, batch, engine.side), style, engine)
-        for glyph, (verdict, drawn) in zip(batch, results, strict=True):
-            if not verdict.wrecked:
-                draft.trace(glyph, replace(drawn, origin=grid(engine.side, nudges[glyph])[1]))
-                if verdict.doubtful:
-                    doubts[glyph] = verdict
-    return doubts
+def draw_glyphs(
+    source: Font,
+    skipped: Collection[int],
+    redo: Collection[int],
+    style: Style,
+    engine: Engine,
+    store: GlyphStore,
+) -> Iterator[tuple[int, Made]]:
+    """Each glyph that can be redrawn, even those that only layout rules reach. Wrecks are left out."""
+    kept = {0, *skipped, *map(source.glyph_id, JOINING)}
+    glyphs = [
+        glyph for glyph in range(source.face.glyph_count) if glyph not in kept and nudge_of(source, glyph)
+    ]
+    for start in engine.context.reporter.track(range(0, len(glyphs), CHUNK), "Drawing the glyphs"):
+        keys = {glyph: _key(source, glyph) for glyph in glyphs[start : start + CHUNK]}
+        found = {glyph: made for glyph, key in keys.items() if (made := store.get(key))}
+        editions = {
+            glyph: found[glyph].version + 1 if glyph in found else 1 for glyph in keys if glyph in redo
+        }
+        editions |= {glyph: 0 for glyph in keys if glyph not in found and glyph not in redo}
+        for edition in set(editions.values()):
+            new = _draw(source, [g for g in editions if editions[g] == edition], style, engine, edition)
+            store.put({keys[glyph]: made for glyph, made in new.items()})
+            found |= new
+        yield from ((glyph, made) for glyph, made in found.items() if not made.verdict.wrecked)
+
+
+def _key(source: Font, glyph: int) -> bytes:
+    """The same for a glyph in whatever part of its font."""
+    plain = on_grid(source, [glyph], 64)
+    about = repr((plain.labels, source.bounds(source.alone(glyph))))
+    return sha256(about.encode() + plain.coverage.numpy().tobytes()).digest()

@@ -17,7 +17,7 @@ from torch import Tensor
 
 from glyphstyle.errors import EngineError, GlyphstyleError, InputError
 from glyphstyle.host import host
-from glyphstyle.interface.context import Context, Effort, Reporter
+from glyphstyle.interface.context import Checkpoints, Context, Effort, Reporter
 from glyphstyle.interface.engines import (
     FAULTS,
     Course,
@@ -197,9 +197,12 @@ class Engine:
     def side(self) -> int:
         return self._letterform.side
 
-    def learn_letterform(self, samples: Glyphs, source: Glyphs) -> Style:
+    def learn_letterform(
+        self, samples: Glyphs, source: Glyphs, checkpoints: Checkpoints | None = None
+    ) -> Style:
+        context = replace(self.context, checkpoints=checkpoints or Checkpoints())
         with self._call():
-            return self._signed(self._letterform.learn(samples, source, self.context))
+            return self._signed(self._letterform.learn(samples, source, context))
 
     def draw(self, style: Style, source: Glyphs, caution: float = 0) -> Glyphs:
         with self._call():

@@ -16,7 +16,7 @@ from glyphstyle.read.charsets import everyday
 from glyphstyle.read.fonts import Font
 from glyphstyle.read.grid import on_grid
 from glyphstyle.read.labels import Label
-from glyphstyle.read.samples import Picture
+from glyphstyle.read.pictured import Picture
 
 SIDE, CHUNK = 96, 1024
 SHARPNESS = 0.035  # difference of likeness that makes one character e times as likely as another
@@ -33,10 +33,10 @@ class Reader:
     def __init__(self, source: Font, engine: Engine) -> None:
         self.source, self.engine = source, engine.helper(Recognizer)
 
-    def of_shapes(self, shapes: Sequence[Tensor]) -> Tensor:
-        squares = torch.zeros(len(shapes), 1, SIDE, SIDE)
-        for square, shape in zip(squares, shapes, strict=True):
-            ink = shape[ink_area(shape, 0)]
+    def of_pictures(self, pictures: Sequence[Picture]) -> Tensor:
+        squares = torch.zeros(len(pictures), 1, SIDE, SIDE)
+        for square, picture in zip(squares, pictures, strict=True):
+            ink = (shape := picture.coverage)[ink_area(shape, 0)]
             height, width = size = scaled(size_of(ink), 0.75 * SIDE / max(ink.shape))
             top, left = (SIDE - height) // 2, (SIDE - width) // 2
             square[:, top : top + height, left : left + width] = resize(ink, size)[0]
@@ -67,7 +67,7 @@ def label_samples(
 ) -> dict[str, Label]:
     """A label for each picture's file. Unless told to `recognise`, those without a name stay unknown."""
     reader = Reader(source, engine)
-    seen = reader.of_shapes([picture.coverage for picture in pictures])
+    seen = reader.of_pictures(pictures)
     named = [row for row, picture in enumerate(pictures) if picture.name in source.characters]
     likeness = torch.ones(len(pictures))
     if named:
@@ -81,7 +81,7 @@ def label_samples(
         # Letters have several right shapes each, as a and g do, and ideographs hardly.
         outdone = max(OUTDONE, 1.25 * (1 - usual)) if picture.name >= "\u3400" else unlike
         by_name = Label(picture.name, min(max(1 - (usual - alike) / unlike, 0), 1), "name")
-        if picture.name and (picture.certain or alike > usual - 0.8 * outdone):
+        if picture.name and alike > usual - 0.8 * outdone:
             return by_name
         if not (picture.name or recognise):
             return Label("", 0, "recognised")

@@ -23,7 +23,8 @@ from glyphstyle.jobs.effects import kept_backdrop, learn_effect, paint_text, tel
 from glyphstyle.jobs.engines import Engine, check_choice, make_context
 from glyphstyle.read.examples import read_example
 from glyphstyle.read.files import read_bytes
-from glyphstyle.read.fonts import default_font, read_font
+from glyphstyle.read.font_files import read_font
+from glyphstyle.read.fonts import default_font
 from glyphstyle.read.lettering import as_glyph
 from glyphstyle.read.pictures import read_ink, read_picture
 from glyphstyle.read.styles import SUFFIX, is_style, read_style

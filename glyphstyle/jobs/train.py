@@ -20,7 +20,7 @@ from glyphstyle.jobs.engines import Engine, make_context
 from glyphstyle.learning.layers import stored
 from glyphstyle.learning.loop import Trainer
 from glyphstyle.read.files import read_tensors
-from glyphstyle.read.fonts import read_fonts
+from glyphstyle.read.font_files import read_fonts
 from glyphstyle.write.files import check_output, encode_tensors, free_name, write_files
 from glyphstyle_weights import DEFAULT_FONT
 

@@ -28,6 +28,7 @@ def fast_bfloat16(device: torch.device) -> bool:
     return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 while gradients are being taken, where that is faster. Results are drawn in float32."""
-    return torch.autocast(device.type, torch.bfloat16, torch.is_grad_enabled() and fast_bfloat16(device))
+def mixed_precision(device: torch.device, always: bool = False) -> torch.autocast:
+    """bfloat16 where that is faster: while gradients are taken, or `always`, which would band a colour."""
+    wanted = always or torch.is_grad_enabled()
+    return torch.autocast(device.type, torch.bfloat16, wanted and fast_bfloat16(device))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from time import monotonic
 
 import torch
 from torch import Tensor, nn
@@ -14,6 +15,7 @@ from glyphstyle.interface.engines import Course
 from glyphstyle.learning.device import fast_bfloat16
 from glyphstyle.learning.muon import Muon
 
+SECONDS_BETWEEN_CHECKPOINTS = 15  # in tuning
 WARM_UP = 0.03  # share of the steps over which the rate rises
 DECAY = 0.7  # share over which it falls to zero
 
@@ -78,8 +80,13 @@ class Trainer:
 
 def fit(course: Course, steps: int, context: Context, label: str) -> None:
     """Tune pretrained networks: take `course` from its first step to its last."""
-    for _ in Trainer(course, context, from_scratch=False).run(steps, label):
-        pass
+    trainer, saved_at = Trainer(course, context, from_scratch=False), monotonic()
+    if state := context.checkpoints.load(label):
+        trainer.restore(state)
+    for _ in trainer.run(steps, label):
+        if trainer.step == steps or monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
+            context.checkpoints.save(label, trainer.state())
+            saved_at = monotonic()
 
 
 def _optimizers(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
-from glyphstyle.imaging.filters import slopes
+from glyphstyle.imaging.filters import blur, slopes
 
 
 def ink_boxes(coverage: Tensor) -> Tensor:
@@ -31,6 +31,13 @@ def has_ink(coverage: Tensor) -> Tensor:
 def stroke_widths(coverage: Tensor) -> Tensor:
     """`[N]`: the mean width of the strokes in pixels, as twice the area over the perimeter."""
     return 2 * coverage.sum((1, 2, 3)) / torch.hypot(*slopes(coverage)).sum((1, 2, 3)).clamp_min(1e-6)
+
+
+def stroke_directions(coverage: Tensor) -> Tensor:
+    """`[N, 4, H, W]`: how much the edges near each pixel run upright, level and along either diagonal."""
+    dx, dy = slopes(blur(coverage, 1.5))
+    runs = torch.cat([dx, dy, 0.7 * (dx + dy), 0.7 * (dx - dy)], 1).abs()
+    return blur(runs - 0.8 * runs.mean(1, keepdim=True), 1.5)
 
 
 def letter_height(coverage: Tensor) -> float:

@@ -1,26 +1,22 @@
-"""Fonts: opening them, shaping text and drawing glyphs."""
+"""A font: shaping text and drawing glyphs."""
 
 from __future__ import annotations
 
-import io
-import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 
 import numpy as np
 import torch
 import uharfbuzz as hb
-from fontTools.ttLib import TTFont
 from torch import Tensor
 
 from glyphstyle.errors import InputError
 from glyphstyle.interface.tensors import Glyphs
-from glyphstyle.read.files import read_bytes, read_text
+from glyphstyle.outlines.outline import Outline
+from glyphstyle.read.files import read_bytes
 from glyphstyle_weights import DEFAULT_FONT
-
-SUFFIXES = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +36,7 @@ class Font:
         self.face = hb.Face(hb.Blob(data), index)
         self.units: int = self.face.upem
         self.shaper = hb.Font(self.face)
+        self.cubic, self.instanced = "glyf" not in self.face.table_tags, False
 
     @cached_property
     def characters(self) -> frozenset[str]:
@@ -48,6 +45,24 @@ class Font:
     @property
     def family(self) -> str:
         return self.face.get_name(hb.OTNameIdPredefined.FONT_FAMILY) or ""
+
+    @cached_property
+    def spelled(self) -> dict[int, str]:
+        """The character of each glyph that has one; of several, the ordinary one before its radical."""
+        order = sorted(
+            self.characters,
+            key=lambda c: (unicodedata.normalize("NFKC", c) != c or "\u2e80" <= c <= "\u2eff", c),
+        )
+        return {self.glyph_id(character): character for character in reversed(order)}
+
+    @cached_property
+    def monospaced(self) -> bool:
+        return any(self.face.reference_table("post").data[12:16])  # isFixedPitch
+
+    def outline(self, glyph: int) -> Outline:
+        """In ems."""
+        drawn = Outline.recorded(lambda pen: self.shaper.draw_glyph_with_pen(glyph, pen))
+        return (drawn if self.cubic else drawn.reversed()).moved(scale=1 / self.units)
 
     def glyph_id(self, character: str) -> int:
         """0 where the font lacks it."""
@@ -122,58 +137,15 @@ class Font:
         return Glyphs(coverage, em, origin, tuple(texts))
 
 
-def read_font(name: str | Path) -> Font:
-    """Open `FILE`, or `FILE#N` for face N of a collection, whose default is its Simplified Chinese face."""
-    path, index = Path(name), None
-    if not path.exists() and (match := re.fullmatch(r"(.+)#(\d+)", str(name))):
-        path, index = Path(match[1]), int(match[2])
-    data = _unpacked(path)
-    faces = [Font(data, number, str(path)) for number in range(hb.Face(hb.Blob(data)).count)]
-    if index is None:
-        index = next((face.index for face in faces if re.search(r"\b(SC|CN)\b", face.family)), 0)
-    if index >= len(faces):
-        raise InputError(f"{path} has no face {index}. Choose one from 0 to {len(faces) - 1}.")
-    if not faces[index].characters or not {"glyf", "CFF ", "CFF2"} & set(faces[index].face.table_tags):
-        raise InputError(f"{path} has no outlines mapped to Unicode characters. Use another font.")
-    return faces[index]
+def subset(font: Font, plan: hb.SubsetInput) -> Font:
+    try:
+        return Font(hb.subset(font.face, plan).blob.data, name=font.name)
+    except RuntimeError as error:
+        raise InputError(
+            f"{font.name} is damaged: its glyphs cannot be extracted. Use another copy."
+        ) from error
 
 
 @cache
 def default_font() -> Font:
     return Font(read_bytes(DEFAULT_FONT), name="The default font")
-
-
-def _unpacked(path: Path) -> bytes:
-    """The file as HarfBuzz reads it. HarfBuzz takes a cut table for an empty one, so fontTools checks."""
-    data = read_bytes(path)
-    try:
-        font = TTFont(io.BytesIO(data), fontNumber=0, lazy=True, recalcBBoxes=False, recalcTimestamp=False)
-        if font.flavor:
-            font.flavor, plain = None, io.BytesIO()
-            font.save(plain)
-            return plain.getvalue()
-        if any(table.offset + table.length > len(data) for table in font.reader.tables.values()):
-            raise EOFError
-    except Exception as error:  # fontTools raises whatever its parsers run into
-        raise InputError(
-            f"{path} is damaged or is not a font. Use a whole TTF, OTF, TTC, WOFF or WOFF2 file."
-        ) from error
-    return data
-
-
-def read_fonts(paths: Sequence[str | Path]) -> list[Font]:
-    """Open font files, all the fonts below folders, and those that `.txt` files list a line each."""
-    files = []
-    for path in map(Path, paths):
-        if path.is_dir():
-            found = sorted(file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES)
-        elif path.suffix == ".txt":
-            lines = map(str.strip, read_text(path).splitlines())
-            found = [path.parent / line for line in lines if line and not line.startswith("#")]
-        else:
-            found = [path]
-        if not found:
-            raise InputError(f"{path} holds no fonts. Name font files, or a folder or a list of them.")
-        files += found
-    fonts = {file: read_font(file) for file in dict.fromkeys(files)}
-    return [fonts[file] for file in files]

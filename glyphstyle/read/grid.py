@@ -35,9 +35,17 @@ def nudge_of(font: Font, glyph: int) -> Nudge | None:
     return shift(box[0] - run.advance / 2, box[2] - run.advance / 2), shift(box[1] - MIDDLE, box[3] - MIDDLE)
 
 
-def on_grid(font: Font, glyphs: Sequence[int], side: int, labels: Sequence[str] = ()) -> Glyphs:
-    """`glyphs`, each moved by its nudge."""
+def on_grid(font: Font, glyphs: Sequence[int], side: int, shift: Nudge = (0, 0)) -> Glyphs:
+    """`glyphs`, each moved by its nudge and by `shift`."""
     em, origin = grid(side)
     nudges = [nudge_of(font, glyph) or (0, 0) for glyph in glyphs]
-    runs = [Run(((g, x, y),), font.alone(g).advance) for g, (x, y) in zip(glyphs, nudges, strict=True)]
-    return Glyphs(font.rasterize(runs, (side, side), em, origin), em, origin, tuple(labels))
+    runs = [
+        Run(((g, x + shift[0], y + shift[1]),), font.alone(g).advance)
+        for g, (x, y) in zip(glyphs, nudges, strict=True)
+    ]
+    return Glyphs(
+        font.rasterize(runs, (side, side), em, origin),
+        em,
+        origin,
+        tuple(font.spelled.get(g, "") for g in glyphs),
+    )

@@ -24,7 +24,8 @@ MOST_PIXELS = 40_000_000
 LEAST_CONTRAST = 0.08  # between ink and paper; less is a blank page with its grain
 
 
-def read_picture(path: Path) -> Painted:
+def read_image(path: Path) -> Image.Image:
+    """In RGBA."""
     data = read_bytes(path)
     too_large = f"{path} has more than {MOST_PIXELS:,} pixels. Scale it down."
     try:
@@ -32,14 +33,17 @@ def read_picture(path: Path) -> Painted:
             image = Image.open(io.BytesIO(data))
             if image.width * image.height > MOST_PIXELS:
                 raise InputError(too_large)
-            pixels = np.array(_srgb(ImageOps.exif_transpose(image)))
+            return _srgb(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError as error:
         raise InputError(too_large) from error
     except (OSError, ValueError, SyntaxError, ImageCms.PyCMSError) as error:
         raise InputError(
             f"{path} is damaged or is not a picture. Use a whole PNG, JPEG, WebP, TIFF, BMP or GIF file."
         ) from error
-    return Painted(torch.from_numpy(pixels).permute(2, 0, 1)[None].contiguous() / 255)
+
+
+def read_picture(path: Path) -> Painted:
+    return Painted(torch.from_numpy(np.array(read_image(path))).permute(2, 0, 1)[None].contiguous() / 255)
 
 
 def _srgb(image: Image.Image) -> Image.Image:
@@ -92,12 +96,12 @@ def read_ink(path: Path, dark: bool | None = None) -> Ink:
     return Ink(torch.from_numpy(coverage)[None, None], dark)
 
 
-def pictures_in(folder: Path, nested: bool = False) -> list[Path]:
-    """The picture files of `folder`, in order, less hidden ones."""
+def pictures_in(folder: Path, nested: bool = False, also: str = ".png") -> list[Path]:
+    """The picture files of `folder`, and those ending in `also`, in order, less hidden ones."""
     found = [
         path
         for path in sorted(folder.glob("**/*" if nested else "*"))
-        if path.suffix.lower() in SUFFIXES
+        if path.suffix.lower() in {*SUFFIXES, also}
         and path.is_file()
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
     ]

@@ -45,7 +45,7 @@ def _spelled_names(paths: Sequence[Path], shapes: Sequence[Tensor], source: Font
     for name, count in Counter(name for names in spelled for name in set(names)).items():
         if count >= max(3, len(paths) / 4):
             own = [shape for shape, names in zip(shapes, spelled, strict=True) if name in names]
-            if name not in source.characters or _agreeing(own, [name] * count, source) <= AGREEING * count:
+            if name not in source.characters or agreeing(own, [name] * count, source) <= AGREEING * count:
                 prefixes.add(name)
     return [next((name for name in names if name not in prefixes), "") for names in spelled]
 
@@ -62,7 +62,7 @@ NUMBERINGS: Sequence[Callable[[str], str]] = (
 
 
 def name_samples(paths: Sequence[Path], shapes: Sequence[Tensor], source: Font) -> list[str]:
-    """The character of each of `shapes`, or `""`. `paths` are relative to the samples' folder.
+    """The character of each of `shapes`, in bytes, or `""`. `paths` are relative to the samples' folder.
 
     A number may be a digit, a code in hex or decimal, or a mere count. The pictures decide.
     """
@@ -73,17 +73,17 @@ def name_samples(paths: Sequence[Path], shapes: Sequence[Tensor], source: Font) 
             tried = [name or numbering(part(path)) for name, path in zip(names, paths, strict=True)]
             rows = [row for row, name in enumerate(tried) if name in source.characters and not names[row]]
             if rows:
-                agreeing = _agreeing([shapes[row] for row in rows], [tried[row] for row in rows], source)
-                if agreeing > max(most, AGREEING * len(rows)):
-                    best, most = tried, agreeing
+                count = agreeing([shapes[row] for row in rows], [tried[row] for row in rows], source)
+                if count > max(most, AGREEING * len(rows)):
+                    best, most = tried, count
     return best
 
 
-def _agreeing(shapes: Sequence[Tensor], names: Sequence[str], source: Font) -> int:
+def agreeing(shapes: Sequence[Tensor], names: Sequence[str], source: Font) -> int:
     """How many of `shapes` look more like their named character than like nearly any other."""
     everything = sorted(source.characters)
     decoys = [*everything[:: len(everything) // DECOYS + 1], *names[:: len(names) // DECOYS + 1]]
-    drawn = source.draw([*names, *decoys], (80, 80), 56, (40, 60)).coverage.split(1)
+    drawn = (255 * source.draw([*names, *decoys], (80, 80), 56, (40, 60)).coverage).byte().split(1)
     seen, (named, others) = _silhouettes(shapes), _silhouettes(drawn).split([len(names), len(decoys)])
     beaten = (seen @ others.T > (seen * named).sum(1, keepdim=True) + 1e-4).float().mean(1)
     return int((beaten < 0.1).sum())
@@ -91,6 +91,6 @@ def _agreeing(shapes: Sequence[Tensor], names: Sequence[str], source: Font) -> i
 
 def _silhouettes(shapes: Sequence[Tensor]) -> Tensor:
     """Unit vectors that ignore a shape's size, place and finer style."""
-    squares = [F.pad(resize(shape[ink_area(shape, 0)], (20, 20)), [2] * 4) for shape in shapes]
+    squares = [F.pad(resize(ink[ink_area(ink > 127, 0)] / 255, (20, 20)), [2] * 4) for ink in shapes]
     flat = blur(torch.cat(squares), 1.2).flatten(1)
     return F.normalize(flat - flat.mean(1, keepdim=True))

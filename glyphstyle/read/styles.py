@@ -13,6 +13,7 @@ SUFFIX = ".gstyle"
 FORMAT = 1
 KEY = "glyphstyle"  # of the description, in the file's metadata
 OWN = "engine/"  # starts the names of the engine's tensors
+DRAWING = "drawing/"  # likewise of the user's glyphs, before a code point in hex
 BACKDROP = "backdrop"
 
 
@@ -35,8 +36,10 @@ def read_style(path: Path) -> Style:
             str(about["engine"]),
             int(about["engine_version"]),
             {name: float(value) for name, value in dict(about["example"]).items()},
+            {chr(int(n.removeprefix(DRAWING), 16)): t for n, t in tensors.items() if n.startswith(DRAWING)},
         )
-        if not (style.em > 0 and style.reach >= 0):
+        whole = all(t.shape[1:] == (4, 2) and (t.abs() < 16).all() for t in style.drawings.values())
+        if not (style.em > 0 and style.reach >= 0 and whole):
             raise ValueError
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{path} is damaged or is not a style. Make it again, or use a copy.") from error

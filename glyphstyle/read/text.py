@@ -35,6 +35,11 @@ def visible(text: str) -> list[str]:
     return [c for c in dict.fromkeys(text) if unicodedata.category(c)[0] != "Z" and not _is_control(c)]
 
 
+def is_wide(character: str) -> bool:
+    """Whether it stands in a square of its own, as an ideograph does, and not on a baseline."""
+    return unicodedata.east_asian_width(character) in "WF"
+
+
 def _is_control(character: str) -> bool:
     selector = "VARIATION SELECTOR" in unicodedata.name(character, "")
     return selector or unicodedata.category(character) in ("Cc", "Cf")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+import shutil
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import count
@@ -15,8 +16,37 @@ from torch import Tensor
 
 from glyphstyle.errors import GlyphstyleError, InputError
 
+Content = bytes | Mapping[str, bytes]
+"""Of a file, or of each file in a folder."""
 
-def write_files(files: Iterable[tuple[Path, bytes]]) -> None:
+
+def _stage(part: Path, content: Content) -> None:
+    if isinstance(content, bytes):
+        with part.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        return
+    for name, data in content.items():
+        (part / name).parent.mkdir(parents=True, exist_ok=True)
+        (part / name).write_bytes(data)
+
+
+def _swap(part: Path, path: Path) -> None:
+    """A folder cannot replace another in one step, so the old one is first moved aside."""
+    if not (part.is_dir() and path.is_dir()):
+        part.replace(path)
+        return
+    old = path.replace(part.with_suffix(".old"))
+    try:
+        part.replace(path)
+    except BaseException:
+        old.replace(path)
+        raise
+    shutil.rmtree(old, ignore_errors=True)
+
+
+def write_files(files: Iterable[tuple[Path, Content]]) -> None:
     """Write each file beside its place, then move them all there: a failure midway changes none."""
     staged: dict[Path, Path] = {}
     new_folders: list[Path] = []
@@ -25,12 +55,9 @@ def write_files(files: Iterable[tuple[Path, bytes]]) -> None:
             staged[path] = path.with_name(f".{secrets.token_hex(8)}.part")
             new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
             path.parent.mkdir(parents=True, exist_ok=True)
-            with staged[path].open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+            _stage(staged[path], data)
         for path, part in staged.items():
-            part.replace(path)
+            _swap(part, path)
     except OSError as error:
         raise GlyphstyleError(
             f"Cannot write {path}: {error.strerror}. Choose another place with -o."
@@ -38,7 +65,7 @@ def write_files(files: Iterable[tuple[Path, bytes]]) -> None:
     finally:
         for part in staged.values():
             with suppress(OSError):  # gone already, unless the writing failed
-                part.unlink()
+                shutil.rmtree(part) if part.is_dir() else part.unlink()
         for folder in reversed(new_folders):
             with suppress(OSError):  # likewise not empty
                 folder.rmdir()

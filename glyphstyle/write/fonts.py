@@ -1,163 +1,167 @@
-"""A TrueType font with the source's characters, metrics and layout rules, and new outlines."""
+"""A font with the source's characters, metrics and layout rules, and new outlines."""
 
 from __future__ import annotations
 
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import uharfbuzz as hb
+from fontTools.cffLib import FDArrayIndex, FDSelect, FontDict
 from fontTools.fontBuilder import FontBuilder
-from fontTools.pens.cu2quPen import Cu2QuPen
-from fontTools.pens.ttGlyphPen import TTGlyphPen
-from fontTools.ttLib import TTFont
+from fontTools.misc.psCharStrings import T2CharString
+from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables._g_l_y_f import Glyph
 
-from glyphstyle.errors import InputError
-from glyphstyle.interface.context import Reporter
-from glyphstyle.interface.tensors import Glyphs
-from glyphstyle.read.fonts import Font
+from glyphstyle.outlines.outline import Outline
+from glyphstyle.read.fonts import Font, subset
+from glyphstyle.write.cmaps import map_characters
+from glyphstyle.write.layout_rules import Positioning, keep_drawn
 from glyphstyle.write.naming import rename
-from glyphstyle.write.outlines import trace
+from glyphstyle.write.shapes import Shape, check_room, encode_shape, make_room
 
 # Everything else in the source describes its old outlines: hinting, bitmaps, colour, signatures.
 KEPT_TABLES = {"cmap", "head", "hhea", "name", "OS/2", "vhea", "BASE", "GDEF", "GPOS", "GSUB"}
-SPACES = {
-    " ": 0.25,
-    "\u3000": 1.0,
-}  # every font gets these, with this advance in ems where the source has none
-CURVE_ERROR = 0.001  # ems, from turning cubic curves into quadratic ones
-REFIT = 0.04  # ems by which a proportional glyph's ink must widen or narrow for its advance to follow
-MOST_GLYPHS = 65535
+SPACES = {" ": 0.25, "\xa0": 0.25, "\u3000": 1.0}  # every font gets these; ems, where the source has none
 
 
-def cut(source: Font, characters: Collection[str]) -> Font:
-    """The part of `source` that sets `characters`, with the glyphs that its layout rules reach from them."""
+def cut(source: Font, characters: Collection[str], rules: bool = True) -> Font:
+    """The part of `source` that sets `characters`, with the glyphs that its layout `rules` reach."""
     plan = hb.SubsetInput()
     plan.unicode_set.update({ord(c) for c in (*characters, *SPACES)})
-    plan.unicode_set.update(source.face.variation_selectors)
     plan.sets(hb.SubsetInputSets.NAME_ID).update(set(range(15)))
     plan.flags = (
         hb.SubsetFlags.NO_HINTING | hb.SubsetFlags.NOTDEF_OUTLINE | hb.SubsetFlags.NO_PRUNE_UNICODE_RANGES
     )
-    if "fvar" in source.face.table_tags:
-        plan.pin_all_axes_to_default(source.face)
-    try:
-        return Font(hb.subset(source.face, plan).blob.data, name=source.name)
-    except RuntimeError as error:
-        raise InputError(
-            f"{source.name} is damaged: its glyphs cannot be extracted. Use another copy."
-        ) from error
+    plan.flags |= hb.SubsetFlags.NO_BIDI_CLOSURE
+    plan.layout_feature_tag_set.clear()
+    if rules:
+        plan.layout_feature_tag_set.invert()
+        plan.unicode_set.update(source.face.variation_selectors)
+    return subset(source, plan)
+
+
+def _name(glyph: int) -> str:
+    return f"cid{glyph:05d}" if glyph else ".notdef"
 
 
 class FontDraft:
-    """A font being drawn. Each glyph of `source`, by id, is either traced anew or kept."""
+    """A font being drawn. Each glyph of `source`, by id, is either put anew or kept. Lengths are in ems."""
 
-    def __init__(self, source: Font) -> None:
-        self.source = source
-        self.outlines: dict[int, Glyph] = {}
-        self.advances = [source.shaper.get_glyph_h_advance(glyph) for glyph in range(source.face.glyph_count)]
-        self.added: dict[int, int] = {}
+    def __init__(self, source: Font, cubic: bool = False) -> None:
+        self.source, self.cubic, self.count = source, cubic, source.face.glyph_count
+        self.shapes: dict[int, Shape] = {}
+        self.added: dict[str, int] = {}
+        self.drawn: set[int] = set()
         self.font = TTFont(io.BytesIO(source.data), recalcBBoxes=False, recalcTimestamp=False)
-        self.monospaced = "post" in self.font and bool(self.font["post"].isFixedPitch)
+        self.font.setGlyphOrder(list(map(_name, range(self.count))))
+        self.positioning = Positioning(self.font, source)
         for space, advance in SPACES.items():
             if space not in source.characters:
-                self.outlines[self.add(space, advance)] = Glyph()
+                like = source.glyph_id(" ") if advance < 1 else 0
+                self.put_drawn(space, Outline.of(), source.alone(like).advance if like else advance)
 
-    def add(self, character: str, advance: float = 1) -> int:
-        """Make room for a character that the source lacks, and give its glyph id."""
-        if len(self.advances) == MOST_GLYPHS:
-            raise InputError(f"A font holds at most {MOST_GLYPHS:,} glyphs. Choose fewer with --charset.")
-        self.added[ord(character)] = len(self.advances)
-        self.advances.append(round(advance * self.source.units))
-        return len(self.advances) - 1
+    def put(self, glyph: int, outline: Outline, advance: float) -> None:
+        self.shapes[glyph] = encode_shape(outline, advance, self.source.units, self.cubic)
+        self.positioning.note(glyph, outline, advance)
 
-    def trace(self, glyph: int, drawing: Glyphs) -> None:
-        units, pen = self.source.units, TTGlyphPen(None)
-        scale = units / drawing.em
-        origin = (drawing.origin[0] - self.advances[glyph] / 2 / scale, drawing.origin[1])
-        trace(drawing.coverage[0], Cu2QuPen(pen, CURVE_ERROR * units), scale, origin)
-        outline = self.outlines[glyph] = pen.glyph(dropImpliedOnCurves=True)
-        outline.recalcBounds(None)
-        old = self.source.shaper.get_glyph_extents(glyph)
-        if old and 0 < self.advances[glyph] != units and not self.monospaced:
-            growth = outline.xMax - outline.xMin - old.width
-            if abs(growth) > REFIT * units:  # keep the side bearings, not the advance
-                outline.coordinates.translate((old.x_bearing - outline.xMin, 0))
-                self.advances[glyph] = max(1, self.advances[glyph] + growth)
+    def put_drawn(self, character: str, outline: Outline, advance: float) -> None:
+        """The user's own glyph, even for a character that the source lacks."""
+        if not (glyph := self.source.glyph_id(character) or self.added.get(character, 0)):
+            glyph = self.added[character] = self.count
+            self.count += 1
+            check_room(self.count)
+        self.drawn.add(glyph)
+        self.put(glyph, outline, advance)
 
-    def _kept(self, glyph: int) -> Glyph:
-        pen, cubic = TTGlyphPen(None), "glyf" not in self.font
-        self.source.shaper.draw_glyph_with_pen(glyph, Cu2QuPen(pen, CURVE_ERROR * self.source.units, cubic))
-        return pen.glyph()
-
-    def _vertical(self, glyph: int, outline: Glyph) -> tuple[int, int]:
-        """The advance height, and the top side bearing that keeps the source's vertical origin."""
-        shaper = self.source.shaper
-        like = glyph if glyph < self.source.face.glyph_count else 0
-        return -shaper.get_glyph_v_advance(like), shaper.get_glyph_v_origin(like)[1] - outline.yMax
-
-    def finish(self, family: str, reporter: Reporter) -> bytes:
-        font = self.font
-        names = [".notdef", *(f"glyph{glyph:05d}" for glyph in range(1, len(self.advances)))]
-        outlines = [self.outlines[g] if g in self.outlines else self._kept(g) for g in range(len(names))]
+    def finish(self, family: str) -> bytes:
+        font, source, names = self.font, self.source, list(map(_name, range(self.count)))
+        for glyph in set(range(self.count)) - self.shapes.keys():
+            self.put(glyph, source.outline(glyph).merged(), source.alone(glyph).advance)
+        shapes = [self.shapes[glyph] for glyph in range(self.count)]
         font.setGlyphOrder(names)
-        self._map_added(names)
+        self.positioning.refit()
+        keep_drawn(font, {names[glyph] for glyph in self.drawn})
         for tag in set(font.reader.keys()) - KEPT_TABLES:
             del font[tag]
-        font.sfntVersion = "\0\1\0\0"
         builder = FontBuilder(font=font)
-        builder.isTTF = True
-        builder.setupMaxp()
-        builder.setupGlyf(dict(zip(names, outlines, strict=True)))
-        builder.setupPost(keepGlyphNames=False, isFixedPitch=int(self.monospaced))
-        builder.setupHorizontalMetrics(
-            {n: (a, o.xMin) for n, a, o in zip(names, self.advances, outlines, strict=True)}
-        )
-        if "vhea" in font:
-            builder.setupVerticalMetrics({names[g]: self._vertical(g, o) for g, o in enumerate(outlines)})
-        if "OS/2" not in font:
-            ascent, descent = font["hhea"].ascent, font["hhea"].descent
-            builder.setupOS2(
-                fsType=0,
-                sTypoAscender=ascent,
-                sTypoDescender=descent,
-                usWinAscent=ascent,
-                usWinDescent=-descent,
-            )
-            font["OS/2"].recalcCodePageRanges(font)
+        builder.isTTF = not self.cubic
         if "name" not in font:
             builder.setupNameTable({})
-        _make_regular(font)
         rename(font, family)
-        # Saving would do these two itself, but silently, and for a large font they take a while.
-        for tag in {"maxp", "hhea", "vhea"} & set(font.keys()):
-            font[tag].recalc(font)
-        for outline in reporter.track(outlines, "Writing the font"):
-            outline.compact(font["glyf"], recalcBBoxes=False)
-        file = io.BytesIO()
-        font.save(file)
+        (_store_cubic if self.cubic else _store_quadratic)(builder, names, shapes)
+        builder.setupMaxp()
+        builder.setupPost(keepGlyphNames=False, isFixedPitch=int(source.monospaced), **_underline(source))
+        builder.setupHorizontalMetrics({n: (s.advance, s.box[0]) for n, s in zip(names, shapes, strict=True)})
+        make_room(font, shapes, afresh=True)
+        if "vhea" in font:
+            builder.setupVerticalMetrics({names[g]: vertical(source, g, s) for g, s in enumerate(shapes)})
+            _sum_up_vertical(font, names, shapes)
+            if self.cubic:
+                builder.setupVerticalOrigins(
+                    {n: font["vmtx"][n][1] + s.box[3] for n, s in zip(names, shapes, strict=True)}
+                )
+        _describe(builder)
+        map_characters(font, {character: names[glyph] for character, glyph in self.added.items()})
+        font.save(file := io.BytesIO())
         return file.getvalue()
 
-    def _map_added(self, names: list[str]) -> None:
-        if not self.added:
-            return
-        table = self.font["cmap"]
-        sequences = [
-            (code, selector, name)
-            for subtable in table.tables
-            if subtable.format == 14
-            for selector, entries in subtable.uvsDict.items()
-            for code, name in entries
-        ]
-        mapping = (table.getBestCmap() or {}) | {code: names[glyph] for code, glyph in self.added.items()}
-        FontBuilder(font=self.font).setupCharacterMap(mapping, sequences or None, allowFallback=True)
+
+def vertical(like: Font, glyph: int, shape: Shape) -> tuple[int, int]:
+    """The advance height, and the top side bearing that keeps the vertical origin of `glyph`."""
+    glyph = glyph if glyph < like.face.glyph_count else 0
+    return -like.shaper.get_glyph_v_advance(glyph), like.shaper.get_glyph_v_origin(glyph)[1] - shape.box[3]
 
 
-def _make_regular(font: TTFont) -> None:
+def _sum_up_vertical(font: TTFont, names: Sequence[str], shapes: Sequence[Shape]) -> None:
+    rows = [(*font["vmtx"][n], s.box[3] - s.box[1]) for n, s in zip(names, shapes, strict=True) if any(s.box)]
+    table = font["vhea"]
+    table.advanceHeightMax = max(advance for advance, _ in font["vmtx"].metrics.values())
+    table.minTopSideBearing = min(top for _, top, _ in rows)
+    table.minBottomSideBearing = min(advance - top - height for advance, top, height in rows)
+    table.yMaxExtent = max(top + height for _, top, height in rows)
+
+
+def _underline(source: Font) -> dict[str, int]:
+    tags = {"underlinePosition": "UNDERLINE_OFFSET", "underlineThickness": "UNDERLINE_SIZE"}
+    return {
+        key: source.shaper.get_metric_position_with_fallback(hb.OTMetricsTag[tag])
+        for key, tag in tags.items()
+    }
+
+
+def _store_quadratic(builder: FontBuilder, names: Sequence[str], shapes: Sequence[Shape]) -> None:
+    font = builder.font
+    font.sfntVersion, font["loca"], font["glyf"] = "\0\1\0\0", newTable("loca"), newTable("glyf")
+    font["glyf"].glyphOrder = font.getGlyphOrder()
+    font["glyf"].glyphs = {name: Glyph(shape.data) for name, shape in zip(names, shapes, strict=True)}
+
+
+def _store_cubic(builder: FontBuilder, names: Sequence[str], shapes: Sequence[Shape]) -> None:
+    """Keyed by CID, because CFF runs out of names before it runs out of glyphs."""
+    name = builder.font["name"].getDebugName(6)
+    programs = {n: T2CharString(shape.data) for n, shape in zip(names, shapes, strict=True)}
+    builder.setupCFF(name, {"ROS": ("Adobe", "Identity", 0), "CIDCount": len(names)}, programs, {})
+    top, only = builder.font["CFF "].cff.topDictIndex[0], FontDict()
+    only.FontName, only.Private = name, top.Private
+    top.FDArray, top.FDSelect = FDArrayIndex(), FDSelect(format=3)
+    top.FDArray.append(only)
+    top.FDSelect.gidArray = [0] * len(names)
+    del top.Private
+
+
+def _describe(builder: FontBuilder) -> None:
     """The new family has one style, whatever the source's was within its own."""
-    italic, bold, regular, oblique = 1 << 0, 1 << 5, 1 << 6, 1 << 9
+    font = builder.font
+    line, head = font["hhea"], font["head"]
+    if "OS/2" not in font:
+        builder.setupOS2(fsType=0, sTypoAscender=line.ascent, sTypoDescender=line.descent)
+        font["OS/2"].usWinAscent, font["OS/2"].usWinDescent = max(line.ascent, 0), abs(line.descent)
     table = font["OS/2"]
+    if not table.version or not table.getCodePageRanges():  # Word replaces a font that claims none
+        table.version = max(table.version, 1)
+        table.recalcCodePageRanges(font)
+    italic, bold, regular, oblique = 1 << 0, 1 << 5, 1 << 6, 1 << 9
     table.fsSelection = table.fsSelection & ~(italic | bold | oblique) | regular
     table.usWeightClass, table.achVendID = 400, "NONE"
     table.recalcAvgCharWidth(font)
-    font["head"].macStyle = 0
+    head.macStyle, line.caretSlopeRise, line.caretSlopeRun, line.caretOffset = 0, 1, 0, 0

@@ -1,20 +1,32 @@
-"""The built-in font formats, registered as a plugin's would be."""
+"""The built-in font formats, registered as a plugin's would be. Their code is imported when it is used."""
 
 from __future__ import annotations
 
 import io
+import pkgutil
+from collections.abc import Callable, Mapping
 
 from glyphstyle.interface.hooks import FontFormat, hookimpl
 
 
-def _woff2(truetype: bytes) -> bytes:
-    from fontTools.ttLib import woff2  # not needed to start the command line
+def _woff2(font: bytes) -> bytes:
+    from fontTools.ttLib import woff2
 
-    file = io.BytesIO()
-    woff2.compress(io.BytesIO(truetype), file)
+    woff2.compress(io.BytesIO(font), file := io.BytesIO())
     return file.getvalue()
+
+
+def _folder(encoder: str) -> Callable[[bytes], Mapping[str, bytes]]:
+    return lambda font: pkgutil.resolve_name(f"glyphstyle.write.font_folders:{encoder}")(font)
 
 
 @hookimpl
 def glyphstyle_font_formats() -> list[FontFormat]:
-    return [FontFormat(".ttf", bytes), FontFormat(".woff2", _woff2)]
+    return [
+        FontFormat(".ttf", bytes),
+        FontFormat(".otf", bytes, cubic=True),
+        FontFormat(".woff2", _woff2),
+        FontFormat(".ufo", _folder("encode_ufo"), cubic=True, folder=True),
+        FontFormat(".png", _folder("encode_pngs"), cubic=True, folder=True),
+        FontFormat(".svg", _folder("encode_svgs"), cubic=True, folder=True),
+    ]

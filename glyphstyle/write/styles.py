@@ -7,12 +7,13 @@ import json
 import torch
 
 from glyphstyle.interface.tensors import Style
-from glyphstyle.read.styles import BACKDROP, FORMAT, KEY, OWN
+from glyphstyle.read.styles import BACKDROP, DRAWING, FORMAT, KEY, OWN
 from glyphstyle.write.files import encode_tensors
 
 
 def encode_style(style: Style) -> bytes:
     tensors = {OWN + name: tensor for name, tensor in style.tensors.items()}
+    tensors |= {f"{DRAWING}{ord(character):04X}": tensor for character, tensor in style.drawings.items()}
     if style.backdrop is not None:
         tensors[BACKDROP] = (style.backdrop * 255).round().to(torch.uint8)
     description = {

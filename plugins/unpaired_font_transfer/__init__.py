@@ -13,7 +13,7 @@ def glyphstyle_engines() -> list[EngineInfo]:
             summary="Carries the look of a few samples to a whole font.",
             factory=f"{__name__}.engine:FontTransfer",
             weights=FOLDER / "unpaired-font-transfer.safetensors",
-            version=2,
+            version=3,
             priority=100,
             settings=("pairing", "gan_weight", "const_weight", "tid_weight", "tv_weight"),
         )

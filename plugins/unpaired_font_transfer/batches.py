@@ -15,6 +15,7 @@ from glyphstyle.imaging.filters import blur, coordinates, crisp, resize, size_of
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Typeface
 from glyphstyle.quality.measures import has_ink, ink_boxes
+from glyphstyle.read.grid import grid
 from glyphstyle_plugins.unpaired_font_transfer.faces import Face, ideographs_of, placed
 from glyphstyle_plugins.unpaired_font_transfer.flow import rigidity_of
 from glyphstyle_plugins.unpaired_font_transfer.networks import SIDE
@@ -27,6 +28,7 @@ REWEIGHTED = 0.55  # share whose target is made lighter or heavier
 OTHER_SCRIPTS = 0.25  # share of Chinese groups with a letter, a kana, a Hangul syllable or a mark in them
 MARKS = [*map(chr, range(0x21, 0x7F)), *map(chr, range(0x3041, 0x30F4)), *"，。、！？：；（）《》「」"]
 RADICAL = 8  # neighbours in Unicode's order, which look alike, that are put in one batch to be told apart
+RELATIVES = 4
 SMALL = 96  # side of the glyphs that the content encoder learns from
 
 
@@ -81,6 +83,26 @@ class Library:
             if len(pairs) >= GROUP:
                 return pairs[:GROUP], self.rigidity[target.font]
         return self.group(chance)
+
+    def relatives(self, chance: random.Random, count: int) -> list[Tensor]:
+        """Ideographs of one font as the host draws them, and the same in `RELATIVES` fonts, laid over them.
+
+        Gives `[count, 1 + RELATIVES, h, w]`, blank where a font lacks one; and the fonts' numbers.
+        """
+        routes = self.routes.get(True) or self.routes[False]
+        start = chance.choice(routes)[chance.random() < SIDEWAYS]
+        others = chance.choices(routes, k=RELATIVES)
+        characters, (em, origin) = chance.choices(start.alphabet, k=count), grid(SIDE)
+        zoom = em / start.em * chance.uniform(0.98, 1.02)
+        shift = [
+            at - SIDE / 2 - (own - SIDE / 2) * zoom + chance.uniform(-2, 2)
+            for at, own in zip(origin, start.origin, strict=True)
+        ]
+        glyphs = [
+            face.draw([c if c in face.font.characters else "" for c in characters], zoom, shift, SIDE // 2)
+            for face in (start, *(end for _, end in others))
+        ]
+        return [torch.cat(glyphs, 1), torch.tensor([routes.index(route) for route in others])]
 
     def namesakes(self, chance: random.Random, count: int) -> Tensor:
         """`[count or fewer, 2, SMALL, SMALL]`: different characters, each in two fonts."""

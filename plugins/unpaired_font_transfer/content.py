@@ -38,7 +38,7 @@ class ContentEncoder(nn.Module):
 
     def forward(self, glyphs: Tensor) -> Tensor:
         seen = centred(glyphs)
-        with mixed_precision(seen.device):
+        with mixed_precision(seen.device, always=True):
             x = self.door(2 * seen)
             x = self.head(self.encoder(F.relu(x + self.place(coordinates(size_of(x), x.device))))[-1])
         return F.normalize(x.float().flatten(1), dim=1)

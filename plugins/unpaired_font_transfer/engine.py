@@ -41,7 +41,8 @@ class FontTransfer:
         return tune(with_weights(Pretrained(), self.weights, context.device), samples, source, context)
 
     def draw(self, style: Style, source: Glyphs, context: Context) -> Glyphs:
-        return replace(source, coverage=self._form(style, context.device)(source.coverage, context.caution))
+        form = self._form(style, context.device)
+        return replace(source, coverage=form(source.coverage, source.labels, context.caution))
 
     def inspect(self, style: Style | None, glyphs: Glyphs, source: Glyphs, context: Context) -> Tensor:
         if style is None:

@@ -40,6 +40,11 @@ def register(moving: Tensor, fixed: Tensor) -> Tensor:
     return flow
 
 
+def then(flow: Tensor, move: Tensor) -> Tensor:
+    """`flow`, followed by the `move` of the ink that it has placed."""
+    return warp(flow, -move, "border") - move
+
+
 def _edges(glyphs: Tensor) -> tuple[Tensor, Tensor]:
     """`[N, 2, H, W]` twice: the strength of vertical and horizontal edges, and of those exactly so."""
     edges = torch.cat(slopes(glyphs), 1).abs()

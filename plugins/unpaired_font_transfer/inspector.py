@@ -38,7 +38,7 @@ class Inspector(nn.Module):
         """`[N, 1 + len(FAULTS), h, w]`: the logits of each cell being sound, or having each fault."""
         glyphs, source = (resize(part, (SEEN, SEEN)) for part in (glyphs, source))
         both = torch.cat([glyphs, warp(source, register(source, glyphs))], 1)
-        with mixed_precision(both.device):
+        with mixed_precision(both.device, always=True):
             return self.head(self.unet(both)).float()
 
     def loss(self, glyphs: Tensor, source: Tensor) -> Tensor:

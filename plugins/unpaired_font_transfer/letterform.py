@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import blur, crisp
+from glyphstyle.imaging.filters import blur, crisp, warp
 from glyphstyle.interface.tensors import Style
 from glyphstyle.learning.layers import Block, with_weights
+from glyphstyle_plugins.unpaired_font_transfer.components import Components
+from glyphstyle_plugins.unpaired_font_transfer.finisher import Finisher
+from glyphstyle_plugins.unpaired_font_transfer.flow import then
 from glyphstyle_plugins.unpaired_font_transfer.inspector import Inspector
-from glyphstyle_plugins.unpaired_font_transfer.networks import CODE, Generator
+from glyphstyle_plugins.unpaired_font_transfer.networks import CODE, Generator, place
+from glyphstyle_plugins.unpaired_font_transfer.skeletons import Skeletons, knows
 
 BATCH = 8
 
 
 def in_batches(network: Callable[[Tensor], Tensor], glyphs: Tensor, size: int = BATCH) -> Tensor:
     return torch.cat([network(part) for part in glyphs.split(size)])
+
+
+def planned(source: Tensor, plan: Tensor, skeletons: Skeletons) -> tuple[Tensor, Tensor]:
+    """The source at half size and its pretrained skeletons, both moved by `plan`."""
+    kinds = skeletons(source)
+    return warp(F.avg_pool2d(source, 2), plan), warp(kinds.flatten(1, 2), plan, "border").view_as(kinds)
 
 
 class Letterform(nn.Module):
@@ -29,6 +40,9 @@ class Letterform(nn.Module):
     def __init__(self, generator: Generator, inspector: Inspector) -> None:
         super().__init__()
         self.generator, self.inspector = generator, inspector
+        self.finisher: Finisher | None = None
+        self.skeletons: Skeletons | None = None
+        self.components: Components | None = None
         self.code = nn.Parameter(torch.zeros(CODE))
         self.register_buffer("rigidity", torch.ones(2))
         self.register_buffer("threshold", torch.zeros(()))
@@ -36,21 +50,29 @@ class Letterform(nn.Module):
     def settings(self, count: int) -> tuple[Tensor, Tensor]:
         return self.code.expand(count, -1), self.rigidity.expand(count, -1)
 
-    def logits(self, source: Tensor, caution: float = 0) -> Tensor:
+    def logits(self, source: Tensor, labels: Sequence[str] = (), caution: float = 0) -> Tensor:
         """Blurred just enough to hide the cells in which the generator draws.
 
         With `caution`, the strokes stay nearer the source's places, where they have more room.
         """
 
-        def draw(part: Tensor) -> Tensor:
+        def draw(part: Tensor, known: Tensor) -> Tensor:
             code, rigidity = self.settings(len(part))
-            moved = self.generator.place(part, code, rigidity, 1 - caution)[1]
-            return blur(self.generator.ink(moved, code), 0.7)
+            plan = self.generator.plan(part, code)
+            if self.components and self.skeletons:
+                plan = then(plan, self.components(*planned(part, plan, self.skeletons), known))
+            return blur(self.generator.ink(place(part, (1 - caution) * plan, rigidity)[1], code), 0.7)
 
-        return in_batches(draw, source.to(self.code.device))
+        source = source.to(self.code.device)
+        return torch.cat(list(map(draw, source.split(2 * BATCH), knows(labels, source).split(2 * BATCH))))
 
-    def forward(self, source: Tensor, caution: float = 0) -> Tensor:
-        return crisp(self.logits(source, caution) - self.threshold).cpu()
+    def finished(self, logits: Tensor) -> Tensor:
+        if (finisher := self.finisher) is None:
+            return crisp(logits)
+        return in_batches(lambda part: crisp(blur(finisher(crisp(part), self.code[None]), 0.5)), logits)
+
+    def forward(self, source: Tensor, labels: Sequence[str] = (), caution: float = 0) -> Tensor:
+        return self.finished(self.logits(source, labels, caution) - self.threshold).cpu()
 
 
 def unpacked(style: Style, device: str) -> Letterform:
@@ -63,4 +85,8 @@ def unpacked(style: Style, device: str) -> Letterform:
             n.replace("layout.head", "flow").replace("strokes.head", "head"): t for n, t in tensors.items()
         }
         del form.inspector
+    if style.engine_version >= 3:
+        form.finisher = Finisher()
+    if "components.references" in tensors:
+        form.skeletons, form.components = Skeletons(), Components(len(tensors["components.references"]))
     return with_weights(form, tensors, device)

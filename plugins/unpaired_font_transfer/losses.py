@@ -9,12 +9,10 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from glyphstyle.imaging.filters import blur, size_of, warp
-from glyphstyle_plugins.unpaired_font_transfer.flow import register, straighten
-from glyphstyle_plugins.unpaired_font_transfer.networks import Generator
+from glyphstyle_plugins.unpaired_font_transfer.flow import register, straighten, then
+from glyphstyle_plugins.unpaired_font_transfer.networks import Generator, place
 
-ANCHOR = (
-    0.25  # share of the moved source in what the target is laid on, which stops the two networks drifting
-)
+ANCHOR = 0.25  # share of the moved source in what the target is laid on, or the two networks drift
 BENDING, STRETCHING = 200, 25  # stiff enough to forbid a bump narrower than two strokes
 
 
@@ -45,6 +43,13 @@ def ink_losses(logits: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
     )
 
 
+def remaining(target: Tensor, logits: Tensor, moved: Tensor, rigidity: Tensor) -> Tensor:
+    """How far each part of a drawing must still move to lie on `target`."""
+    guide = torch.lerp(F.avg_pool2d(logits.sigmoid(), 2), moved, ANCHOR)
+    # Kept straight like the layout, or it would bend the target to match any wobble in the drawing.
+    return straighten(register(F.avg_pool2d(target, 2), guide), moved, rigidity)
+
+
 def compare(
     generator: Generator, source: Tensor, target: Tensor, code: Tensor, rigidity: Tensor
 ) -> Comparison:
@@ -53,15 +58,12 @@ def compare(
     The target is first laid on the generator's drawing. How far it had to move teaches the layout, and
     what still differs teaches the strokes, so a stroke in a slightly wrong place is not learned as a blur.
     """
-    flow, moved = generator.place(source, code, rigidity)
+    flow, moved = place(source, generator.plan(source, code), rigidity)
     logits = generator.ink(moved, code)
-    drawn = logits.sigmoid()
     with torch.no_grad():
-        guide = torch.lerp(F.avg_pool2d(drawn, 2), moved, ANCHOR)
-        # Kept straight like the layout, or it would bend the target to match any wobble in the drawing.
-        rest = straighten(register(F.avg_pool2d(target, 2), guide), moved, rigidity)
+        rest = remaining(target, logits, moved, rigidity)
         aligned = warp(target, rest)
-        wanted = warp(flow, -rest, "border") - rest
+        wanted = then(flow, rest)
         near_ink = blur(F.adaptive_avg_pool2d(moved, size_of(flow)), 1.0) + 0.02
     each = (1, 2, 3)
     layout = (F.smooth_l1_loss(flow, wanted, reduction="none", beta=0.01) * near_ink).mean(each)

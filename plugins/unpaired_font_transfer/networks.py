@@ -41,21 +41,24 @@ class Generator(nn.Module):
         self.layout, self.flow = UNet(LAYOUT, stop=1), Conv(LAYOUT[1], 2, gain=0)
         self.strokes, self.head = UNet(STROKES, stop=0), Conv(STROKES[0], 16, gain=0)
 
-    def place(
-        self, source: Tensor, code: Tensor, rigidity: Tensor, share: float = 1
-    ) -> tuple[Tensor, Tensor]:
-        """That `share` of the flow that moves the source's strokes, and the moved source at half size."""
-        half = F.avg_pool2d(source, 2)
-        with mixed_precision(half.device):
-            free = self.flow(self.layout(F.avg_pool2d(half, 2), code))
-        flow = straighten(0.05 * share * free.float(), half, rigidity, slack=2)
-        return flow, warp(half, flow.detach())
+    def plan(self, source: Tensor, code: Tensor) -> Tensor:
+        """The flow that would move the source's strokes, were they free to bend."""
+        with mixed_precision(source.device, always=True):
+            free = self.flow(self.layout(F.avg_pool2d(source, 4), code))
+        return 0.05 * free.float()
 
     def ink(self, moved: Tensor, code: Tensor) -> Tensor:
         """Logits of the finished glyph. The network draws the difference from the moved source."""
-        with mixed_precision(moved.device):
+        with mixed_precision(moved.device, always=True):
             change = F.pixel_shuffle(self.head(self.strokes(moved, code)), 4)
         return torch.add(resize(4 * moved - 2, size_of(change)), change.float(), alpha=2)
+
+
+def place(source: Tensor, plan: Tensor, rigidity: Tensor) -> tuple[Tensor, Tensor]:
+    """The flow nearest `plan` that keeps stems and bars true, and the moved source at half size."""
+    half = F.avg_pool2d(source, 2)
+    flow = straighten(plan, half, rigidity, slack=2)
+    return flow, warp(half, flow.detach())
 
 
 class StyleEncoder(nn.Module):
@@ -70,7 +73,7 @@ class StyleEncoder(nn.Module):
         self.code = nn.Sequential(nn.LayerNorm(160), nn.Linear(160, 96), nn.SiLU(), nn.Linear(96, CODE))
 
     def forward(self, glyphs: Tensor) -> Tensor:
-        with mixed_precision(glyphs.device):
+        with mixed_precision(glyphs.device, always=True):
             x = self.door(2 * F.avg_pool2d(glyphs, 2))
             x = self.body(F.relu(x + self.place(coordinates(size_of(x), x.device))))
         return F.relu(x).float().mean((2, 3))

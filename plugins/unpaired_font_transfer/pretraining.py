@@ -11,12 +11,16 @@ from torch import Tensor, nn
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course, Typeface
 from glyphstyle.learning.feed import Feed
+from glyphstyle.quality.measures import has_ink
 from glyphstyle_plugins.unpaired_font_transfer.batches import GROUP, Library, restyled, scrawled
 from glyphstyle_plugins.unpaired_font_transfer.content import ContentEncoder
 from glyphstyle_plugins.unpaired_font_transfer.discriminator import FROM_SAMPLE, FROM_SOURCE, Discriminator
+from glyphstyle_plugins.unpaired_font_transfer.finisher import Finisher
+from glyphstyle_plugins.unpaired_font_transfer.flow import register
 from glyphstyle_plugins.unpaired_font_transfer.inspector import Inspector
 from glyphstyle_plugins.unpaired_font_transfer.losses import compare
 from glyphstyle_plugins.unpaired_font_transfer.networks import Generator, StyleEncoder
+from glyphstyle_plugins.unpaired_font_transfer.skeletons import Mixes, Skeletons
 
 CPU_GROUPS, GPU_GROUPS = 3, 24
 NAMESAKES = 16  # characters to tell apart, for each group
@@ -33,7 +37,15 @@ class Pretrained(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.generator, self.style_encoder, self.discriminator = Generator(), StyleEncoder(), Discriminator()
-        self.content_encoder, self.inspector = ContentEncoder(), Inspector()
+        self.content_encoder, self.inspector, self.finisher = ContentEncoder(), Inspector(), Finisher()
+        self.skeletons, self.mixes = Skeletons(), Mixes()
+
+    def skeleton_loss(self, relatives: Tensor, fonts: Tensor) -> Tensor:
+        glyphs, others = relatives[:, :1] / 255, relatives[:, 1:].flatten(0, 1)[:, None] / 255
+        moves = register(others, glyphs.repeat_interleave(len(fonts), 0)).unflatten(0, (len(glyphs), -1))
+        return self.mixes.loss(
+            self.skeletons(glyphs), glyphs, fonts, moves, has_ink(others).view(len(glyphs), -1)
+        )
 
     def losses(self, pairs: Tensor, rigidity: Tensor, namesakes: Tensor, gan: float) -> dict[str, Tensor]:
         source, target = (pairs / 255).chunk(2, 1)
@@ -53,6 +65,7 @@ class Pretrained(nn.Module):
             "discriminator": 0.1
             * self.discriminator.own_loss(target[few], each.logits[few], code[few], kinds[few]),
             "content": 0.1 * self.content_encoder.loss(*named),
+            "finisher": self.finisher.loss(target, code.detach()),
             "inspector": 0.3 * self.inspector.loss(target, source),
         }
         if gan:
@@ -66,9 +79,10 @@ def pretraining(fonts: Sequence[Typeface], sources: Sequence[Typeface], context:
 
     def make(chance: random.Random) -> list[Tensor]:
         pairs, rigidity = zip(*(library.group(chance) for _ in range(groups)), strict=True)
-        glyphs = torch.cat(pairs), library.namesakes(chance, NAMESAKES * groups)
-        both, named = ((part * 255).round().byte() for part in glyphs)
-        return [both, torch.stack(rigidity), named]
+        relatives, numbers = library.relatives(chance, NAMESAKES * groups)
+        glyphs = torch.cat(pairs), library.namesakes(chance, NAMESAKES * groups), relatives
+        both, named, related = ((part * 255).round().byte() for part in glyphs)
+        return [both, torch.stack(rigidity), named, related, numbers]
 
     feed, batch, gan = Feed(make, context), list[Tensor](), 0.0
 
@@ -76,4 +90,10 @@ def pretraining(fonts: Sequence[Typeface], sources: Sequence[Typeface], context:
         nonlocal batch, gan
         batch, gan = feed.take(step), ADVERSARIAL * (step >= ADVERSARIAL_FROM * steps)
 
-    return Course(networks, lambda: networks.losses(batch[0], batch[1], batch[2], gan), RATE, prepare)
+    def losses() -> dict[str, Tensor]:
+        both, rigidity, named, related, numbers = batch
+        return networks.losses(both, rigidity, named, gan) | {
+            "skeletons": networks.skeleton_loss(related, numbers)
+        }
+
+    return Course(networks, losses, RATE, prepare)

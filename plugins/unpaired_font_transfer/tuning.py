@@ -8,20 +8,26 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import coordinates, crisp, size_of, slopes, warp
+from glyphstyle.imaging.filters import coordinates, size_of, slopes, warp
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course
 from glyphstyle.interface.tensors import Glyphs, Style
 from glyphstyle.learning.layers import stored
 from glyphstyle.learning.loop import fit
 from glyphstyle.quality.measures import stroke_widths
+from glyphstyle_plugins.unpaired_font_transfer.components import Components
 from glyphstyle_plugins.unpaired_font_transfer.discriminator import FROM_SAMPLE, FROM_SOURCE
-from glyphstyle_plugins.unpaired_font_transfer.flow import rigidity_of
-from glyphstyle_plugins.unpaired_font_transfer.letterform import BATCH, Letterform, in_batches
-from glyphstyle_plugins.unpaired_font_transfer.losses import compare, ink_losses
+from glyphstyle_plugins.unpaired_font_transfer.finisher import Finisher
+from glyphstyle_plugins.unpaired_font_transfer.flow import GRID, rigidity_of
+from glyphstyle_plugins.unpaired_font_transfer.letterform import BATCH, Letterform, in_batches, planned
+from glyphstyle_plugins.unpaired_font_transfer.losses import compare, ink_losses, remaining
+from glyphstyle_plugins.unpaired_font_transfer.networks import place
 from glyphstyle_plugins.unpaired_font_transfer.pretraining import ADVERSARIAL, Pretrained
+from glyphstyle_plugins.unpaired_font_transfer.skeletons import Skeletons, knows
 
-STEPS = {"quick": 50, "normal": 600, "best": 3000}
+STEPS = {"quick": 50, "normal": 500, "best": 3000}
+PIECES, FINISHING_RATE = 24, 1e-3  # for the finisher, which takes as many steps
+FEWEST_REFERENCES, MOST_REFERENCES = 8, 640  # pairs; the time to fit them grows with the cube
 MOST_EPOCHS = 40  # more, and a few samples are learned by heart
 RATE, UNPAIRED_RATE = 6e-4, 1e-4  # faster, and `L_TID` teaches the generator to change nothing
 ZOOM = 0.05
@@ -41,7 +47,10 @@ class Lesson:
         self.partners = torch.tensor([rows.get(label, -1) if label else -1 for label in samples.labels])
         self.alike, self.skeletons = torch.ones(len(samples)), dict[int, Tensor]()
         self.form, self.plain = self._like(self.targets), self._like(self.sources)
-        self.plain.generator = copy.deepcopy(pretrained.generator)
+        self.plain.generator, self.first_code = (
+            copy.deepcopy(pretrained.generator),
+            self.form.code.detach().clone(),
+        )
 
     def _like(self, glyphs: Tensor) -> Letterform:
         """The letterform that the style encoder reads from `glyphs`."""
@@ -90,7 +99,7 @@ class Lesson:
         )
         code, rigidity = self.form.settings(BATCH)
         with torch.no_grad():  # without pairs nothing says where a stroke belongs, so the layout stays
-            moved = generator.place(source, code[:half], rigidity[:half])[1]
+            moved = place(source, generator.plan(source, code[:half]), rigidity[:half])[1]
         logits = generator.ink(torch.cat([moved, F.avg_pool2d(target, 2)]), code.detach())
         drawn, content = logits[:half].sigmoid(), self.networks.content_encoder
         return self._adversarial(real, logits, [FROM_SOURCE] * half + [FROM_SAMPLE] * half) | {
@@ -127,25 +136,62 @@ def tune(pretrained: Pretrained, samples: Glyphs, source: Glyphs, context: Conte
 
     tuned = nn.ModuleList([form, pretrained.discriminator])
     fit(Course(tuned, losses, rate), steps, context, "Learning the letterform")
-    if len(rows := known.nonzero()[:, 0]) >= min(16, len(samples)):
-        rows = rows[torch.randperm(len(rows))[:48]]
-        _match_weight(form, lesson.sources[lesson.partners[rows]], lesson.targets[rows], by_ink=True)
+    form.finisher = _finisher(pretrained.finisher, lesson.targets, form.code.detach(), context)
+    rows = known.nonzero()[:, 0][torch.randperm(int(known.sum()))]
+    paired = source.take(lesson.partners[rows[:MOST_REFERENCES]].tolist())
+    if len(paired) >= FEWEST_REFERENCES:
+        form.components = _components(
+            lesson, pretrained.skeletons, paired, lesson.targets[rows[: len(paired)]]
+        )
+        form.skeletons = pretrained.skeletons
+    if len(rows) >= min(16, len(samples)):
+        _match_weight(form, paired.take(range(min(48, len(paired)))), lesson.targets[rows[:48]], by_ink=True)
     else:
-        _match_weight(form, lesson.sources[torch.randperm(len(source))[:48]], lesson.targets[:256], False)
+        _match_weight(
+            form, source.take(torch.randperm(len(source))[:48].tolist()), lesson.targets[:256], False
+        )
     return Style(stored(form), samples.em)
 
 
-def _match_weight(form: Letterform, starts: Tensor, targets: Tensor, by_ink: bool) -> None:
+def _finisher(finisher: Finisher, targets: Tensor, code: Tensor, context: Context) -> Finisher:
+    def losses() -> dict[str, Tensor]:
+        return {"finish": finisher.loss(targets[torch.randint(len(targets), (PIECES,))], code[None])}
+
+    steps = min(STEPS[context.effort], MOST_EPOCHS * len(targets))
+    fit(Course(finisher, losses, FINISHING_RATE), steps, context, "Learning its corners")
+    return finisher
+
+
+def _components(lesson: Lesson, skeletons: Skeletons, sources: Glyphs, targets: Tensor) -> Components:
+    form, measured = lesson.form, []
+    for source, target in zip(
+        sources.coverage.to(lesson.device).split(BATCH), targets.split(BATCH), strict=True
+    ):
+        code, rigidity = form.settings(len(source))
+        plan = form.generator.plan(source, code)
+        moved = place(source, plan, rigidity)[1]
+        left = F.adaptive_avg_pool2d(
+            remaining(target, form.generator.ink(moved, code), moved, rigidity), GRID
+        )
+        untuned = lesson.plain.generator.plan(source, lesson.first_code.expand_as(code))
+        measured.append((*planned(source, plan, skeletons), left, left + untuned - plan))
+    glyphs, kinds, left, unseen = map(torch.cat, zip(*measured, strict=True))
+    components = Components(len(glyphs)).to(lesson.device)
+    components.fit(glyphs, kinds, knows(sources.labels, glyphs), left, unseen)
+    return components
+
+
+def _match_weight(form: Letterform, starts: Glyphs, targets: Tensor, by_ink: bool) -> None:
     """Cut the logits where strokes are as wide as the samples' and, `by_ink`, cover as much."""
 
     def weight(glyphs: Tensor) -> Tensor:
         return stroke_widths(glyphs).mean() * (glyphs.mean() if by_ink else 1)
 
-    logits, wanted = form.logits(starts), weight(targets)
+    logits, wanted = form.logits(starts.coverage, starts.labels), weight(targets)
     low, high = -1.0, 1.5  # further down counters fill, and further up hairlines break
     for _ in range(5):
         middle = (low + high) / 2
-        low, high = (middle, high) if weight(crisp(logits - middle)) > wanted else (low, middle)
+        low, high = (middle, high) if weight(form.finished(logits - middle)) > wanted else (low, middle)
     form.threshold.fill_((low + high) / 2)
 
 

@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
-from support import EXAMPLES, drawn, grey, iou, pixels, run, sanitized
+from support import EXAMPLES, Notes, drawn, grey, iou, pixels, run, sanitized
 
 from glyphstyle import InputError, font_transfer, stylize
 from glyphstyle.host import host
 from glyphstyle.imaging.filters import blur
 from glyphstyle.quality.measures import stroke_widths
-from glyphstyle.read.fonts import default_font, read_font
-from glyphstyle.read.grid import on_grid
+from glyphstyle.read.font_files import read_font
+from glyphstyle.read.fonts import default_font
 from glyphstyle.write.fonts import cut
 from glyphstyle_plugins.unpaired_font_transfer.engine import FontTransfer
 from glyphstyle_weights import DEFAULT_FONT
@@ -48,7 +48,6 @@ def test_the_font_is_valid_and_has_every_character_of_the_source(hand):
     assert [font["name"].getDebugName(n) for n in (0, 13)] == [
         source["name"].getDebugName(n) for n in (0, 13)
     ]
-    assert pixels(hand.proof).min() == 0
 
 
 def test_drawn_characters_keep_the_drawing(hand):
@@ -82,9 +81,10 @@ def test_made_characters_have_the_samples_weight_and_their_own_shape(hand):
 
 
 def test_a_saved_letterform_draws_without_learning(hand):
-    Path("text.txt").write_bytes("明g\r\n한".encode("utf-8-sig"))
+    Path("text.txt").write_bytes("明g永\r\n한".encode("utf-8-sig"))
     result = font_transfer(SOURCE, hand.letterform, "web.woff2", text_file="text.txt")
-    assert (result.made, result.missing) == ("明g", "한")
+    assert (result.made, result.drawn, result.missing) == ("明g", "永", "한")
+    assert iou(drawn("永", font=read_font("web.woff2")), drawn("永", font=read_font(hand.font))) > 0.999
     assert sanitized("web.woff2") and TTFont("web.woff2").flavor == "woff2"
     assert iou(drawn("明", font=read_font("web.woff2")), drawn("明", font=read_font(hand.font))) > 0.99
 
@@ -93,17 +93,21 @@ def test_runs_replace_only_their_own_files_and_learn_only_when_samples_change():
     few_samples()
     options = {"source": SOURCE, "target_samples": "few", "effort": "quick"}
     first = font_transfer(text="明", **options)
-    learned = first.letterform.stat().st_mtime_ns
+    options["reporter"] = heard = Notes()
     assert font_transfer(text="月", **options).font == first.font == Path("few.ttf")
     assert ord("月") in TTFont("few.ttf").getBestCmap()
-    assert first.letterform.stat().st_mtime_ns == learned
 
     grey(1 - drawn("龍", 192, 160)).save("few/龍.png")  # the source lacks it
+    grey(1 - drawn("明", 192, 160)).save("few/明.png")
     first.proof.write_text("my notes")
     third = font_transfer(text="龍明", **options)
-    assert (third.drawn, third.proof.name) == ("龍", "few-proof-2.png") and sanitized(third.font)
+    assert (third.drawn, third.proof.name) == ("龍明", "few-proof-2.html") and sanitized(third.font)
     assert iou(by_freetype(third.font, "龍"), inked(grey(drawn("龍", 576, 480)))) > 0.9
-    assert first.letterform.stat().st_mtime_ns != learned
+    assert "Learning the letterform" not in heard.labels and "--relearn" in heard.notes[-1]
+    font_transfer(text="月", relearn=True, **options)
+    Path("few/龍.png").unlink()
+    font_transfer(text="月", **options)
+    assert heard.labels.count("Learning the letterform") == 2
 
     Path("few.ttf").write_text("edited")
     with pytest.raises(InputError, match="--force"):
@@ -201,11 +205,7 @@ class Careless(FontTransfer):
 
     def draw(self, style, source, context):
         made = super().draw(style, source, context).coverage.clone()
-        for glyph, plain in zip(made, source.coverage, strict=True):
-            known = {
-                c: on_grid(read_font(SOURCE), [read_font(SOURCE).glyph_id(c)], 256).coverage for c in "明月光"
-            }
-            character = max(known, key=lambda c: iou(known[c], plain))
+        for glyph, character in zip(made, source.labels, strict=True):
             if character == "月" or (character == "明" and not context.caution):
                 glyph[:, 60:120, 120:190] = 1
             glyph *= character != "光"
@@ -221,6 +221,48 @@ def test_failures_are_redrawn_or_listed_and_never_blank(hand, monkeypatch):
     assert iou(drawn("明", font=read_font("out.ttf")), drawn("明", font=read_font(hand.font))) > 0.75
 
 
+def test_redo_changes_just_those_glyphs_for_good(hand):
+    def outlines(**options):
+        font = read_font(font_transfer(SOURCE, hand.letterform, "out.ttf", text="明月", **options).font)
+        return [font.outline(font.glyph_id(c)).segments.tobytes() for c in "明月"]
+
+    first, second, kept, third = outlines(), outlines(redo="U+660E"), outlines(), outlines(redo="明")
+    assert second == kept and first[1] == second[1] == third[1]
+    assert len({first[0], second[0], third[0]}) == 3
+
+
+class Interrupts(Notes):
+    """Stops the work called `label` after `count` of its parts, and counts the parts of each."""
+
+    def __init__(self, label="", count=0):
+        super().__init__()
+        self.stop, self.parts = (label, count), {}
+
+    def track(self, items, label):
+        self.parts[label] = len(items)
+        for done, item in enumerate(items):
+            if (label, done) == self.stop:
+                raise KeyboardInterrupt
+            yield item
+
+
+def test_an_interrupted_run_goes_on_where_it_stopped(monkeypatch):
+    few_samples()
+    monkeypatch.setattr("glyphstyle.learning.loop.SECONDS_BETWEEN_CHECKPOINTS", 0)
+    monkeypatch.setattr("glyphstyle.jobs.draw_font.CHUNK", 2)
+    seen, draw = [], FontTransfer.draw
+    monkeypatch.setattr(FontTransfer, "draw", lambda *given: seen.extend(given[2].labels) or draw(*given))
+    runs = Interrupts("Learning the letterform", 4), Interrupts("Drawing the glyphs", 1), Interrupts()
+    for reporter in runs[:2]:
+        with pytest.raises(KeyboardInterrupt):
+            font_transfer(SOURCE, "few", text="明月光", effort="quick", reporter=reporter)
+    assert runs[1].parts["Learning the letterform"] == runs[0].parts["Learning the letterform"] - 4
+    before, seen[:] = set(seen), []
+    result = font_transfer(SOURCE, "few", text="明月光", effort="quick", reporter=runs[2])
+    assert len(before) == 2 and before.isdisjoint(seen) and result.made == "明月光"
+    assert not list(Path("few-work").glob("checkpoint*"))
+
+
 def test_bad_calls(hand, gold):
     Path("empty").mkdir()
     source = shutil.copy(hand.font, "source.ttf")
@@ -234,7 +276,14 @@ def test_bad_calls(hand, gold):
         ({"tid_weight": -1}, "out of range"),
         ({"target_samples": hand.letterform, "pairing": "soft"}, "already learned"),
         ({"charset": "klingon"}, "gb2312"),
-        ({"output": "a.doc"}, r"\.ttf, \.woff2"),
+        ({"output": "a.doc"}, r"\.ttf, \.otf"),
+        ({"output": "a.ttf", "format": "svg"}, "does not end in .svg"),
+        ({"output": "empty/..", "force": True}, "holds an input"),
+        ({"output": SAMPLES / "out"}, "among the samples"),
+        ({"family": "My Hand"}, "cannot be the --family"),
+        ({"family": "x" * 32}, "1 to 31"),
+        ({"extend": True}, "not a font"),
+        ({"target_samples": hand.letterform, "text": "明", "redo": "月"}, "--redo takes only"),
         ({"output": "source.ttf", "force": True}, "also an input"),
     ]:
         with pytest.raises(InputError, match=words):

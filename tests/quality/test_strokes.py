@@ -3,7 +3,8 @@ from support import EXAMPLES, drawn
 
 from benchmarks.stroke_check import common_glyphs, rates
 from glyphstyle.quality.strokes import judge
-from glyphstyle.read.fonts import default_font, read_font
+from glyphstyle.read.font_files import read_font
+from glyphstyle.read.fonts import default_font
 
 
 def test_weight_passes_and_wrecks_fail():

@@ -1,24 +1,17 @@
 from pathlib import Path
 
 import pytest
-from PIL import ImageOps
-from support import drawn, grey, iou
+from PIL import Image, ImageOps
+from support import Notes, drawn, grey, iou
 
 from glyphstyle import Reporter
+from glyphstyle.quality.measures import ink_boxes
 from glyphstyle.read.fonts import default_font
 from glyphstyle.read.grid import on_grid
-from glyphstyle.read.labels import Label
-from glyphstyle.read.samples import place, read_samples
+from glyphstyle.read.placement import place
+from glyphstyle.read.samples import read_samples
 
 HANZI = "万永字国和天地心"
-
-
-class Notes(Reporter):
-    def __init__(self):
-        self.notes = []
-
-    def note(self, message):
-        self.notes.append(message)
 
 
 def read(pictures, reporter=None):
@@ -26,7 +19,7 @@ def read(pictures, reporter=None):
         Path("in", name).parent.mkdir(parents=True, exist_ok=True)
         picture.save(Path("in", name))
     found = read_samples(Path("in"), default_font(), reporter or Reporter())
-    return place(found, [Label(picture.name, 1, "name") for picture in found], default_font())
+    return place(found, [picture.name for picture in found], default_font())
 
 
 def paper(character, **options):
@@ -87,3 +80,28 @@ def test_clutter_is_passed_over_and_bad_pictures_are_named():
     )
     assert [sample.character for sample in samples] == ["永", "é"]
     assert ["坏.png is damaged" in reporter.notes[0], "空.png is blank" in reporter.notes[1]] == [True, True]
+
+
+@pytest.mark.parametrize("margin", [None, 160])
+def test_letters_without_a_baseline_are_given_one(margin):
+    def loose(character):
+        ink = paper(character).crop(ImageOps.invert(paper(character)).getbbox())
+        if not margin:
+            return ink
+        page = Image.new("L", (margin, margin), 255)
+        page.paste(ink, ((margin - ink.width) // 2, (margin - ink.height) // 2))
+        return page
+
+    for sample in read({f"U+{ord(c):04X}.png": loose(c) for c in "AHTbdkacenoxgpy.,-'("}):
+        _, top, _, bottom = ink_boxes(sample.picture.coverage)[0].tolist()
+        box = default_font().bounds(default_font().shape(sample.character))
+        found = [(sample.origin[1] - y) / sample.em for y in (bottom, top)]
+        assert found == pytest.approx([box[1], box[3]], abs=0.07), sample.character
+
+
+def test_specks_are_dropped_and_dots_kept():
+    dirty = paper("i")
+    dirty.paste(0, (20, 20, 24, 24))
+    clean, cleaned = read({"i.png": paper("i"), "i (2).png": dirty})
+    assert clean.picture.ink.equal(cleaned.picture.ink)
+    assert iou(clean.picture.coverage, drawn("i", bolder=-0.04)) > 0.97

@@ -1,0 +1,1 @@
+"""Glyphs as curves: tracing them, spacing them, and building one from others."""

@@ -1,0 +1,147 @@
+"""Opening fonts: files, faces of collections, instances of variable fonts, and installed families."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import uharfbuzz as hb
+from fontTools.ttLib import TTFont
+
+from glyphstyle.errors import InputError
+from glyphstyle.read.files import read_bytes, read_text
+from glyphstyle.read.fonts import Font, subset
+
+SUFFIXES = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"}
+REGULAR = 400  # weight
+NAMES = hb.OTNameIdPredefined
+
+
+def is_font(path: Path) -> bool:
+    return not path.is_dir() and path.suffix.lower().partition("#")[0] in SUFFIXES
+
+
+def read_font(name: str | Path) -> Font:
+    """Open a file, or an installed font by its name. After `#` may come a face or an instance."""
+    file, choice = str(name), ""
+    if not Path(file).exists() and "#" in file:
+        file, _, choice = file.rpartition("#")
+    path, index = Path(file), None
+    if not path.exists() and path.name == file and not is_font(path):
+        path, index = _installed(file)
+    data = _unpacked(path)
+    faces = [Font(data, number, str(path)) for number in range(hb.Face(hb.Blob(data)).count)]
+    if index is None and choice and not faces[0].face.has_var_data:
+        index, choice = _chosen_face(faces, choice), ""
+    if index is None:
+        index = next((face.index for face in faces if re.search(r"\b(SC|CN)\b", face.family)), 0)
+    font = faces[index]
+    if not font.characters or not {"glyf", "CFF ", "CFF2"} & set(font.face.table_tags):
+        raise InputError(f"{path} has no outlines mapped to Unicode characters. Use another font.")
+    if choice and not font.face.has_var_data:
+        raise InputError(f"{file} is not a variable font. Leave out #{choice}.")
+    return _instance(font, choice) if font.face.has_var_data else font
+
+
+def _plain(name: str | None) -> str:
+    return re.sub(r"[\s_-]", "", name or "").casefold()
+
+
+def _names(face: hb.Face, *ids: int) -> set[str]:
+    return {_plain(face.get_name(n.name_id, n.language)) for n in face.list_names() if n.name_id in ids}
+
+
+def _chosen_face(faces: Sequence[Font], choice: str) -> int:
+    for font in faces:
+        ours = _names(font.face, NAMES.FONT_FAMILY, NAMES.FULL_NAME, NAMES.POSTSCRIPT_NAME)
+        if _plain(choice) in {str(font.index), *ours, *map(_plain, font.family.split()[-1:])}:
+            return font.index
+    choices = ", ".join(f"{font.index} ({font.family})" for font in faces)
+    raise InputError(f"{faces[0].name} has no face {choice}. Choose from: {choices}.")
+
+
+def _instance(font: Font, choice: str) -> Font:
+    """At a named instance, or at `wght=700,wdth=80`. Unless told, at the regular weight."""
+    axes = {axis.tag: axis for axis in font.face.axis_infos}
+    named = {font.face.get_name(one.subfamily_name_id) or "": one for one in font.face.named_instances}
+    place = (
+        {"wght": min(max(REGULAR, axes["wght"].min_value), axes["wght"].max_value)} if "wght" in axes else {}
+    )
+    if found := [one for name, one in named.items() if choice and _plain(name) == _plain(choice)]:
+        place = dict(zip(axes, found[0].design_coords, strict=True))
+    elif choice not in ("", "0"):
+        for setting in choice.split(","):
+            match = re.fullmatch(r"\s*(\w+)\s*=\s*(-?\d+\.?\d*)\s*", setting)
+            axis = axes.get(match[1]) if match else None
+            if not (match and axis and axis.min_value <= float(match[2]) <= axis.max_value):
+                ranges = (f"{tag}={a.min_value:g} to {a.max_value:g}" for tag, a in axes.items())
+                raise InputError(
+                    f"{font.name} has no instance {setting}. Choose from: {', '.join([*named, *ranges])}."
+                )
+            place[match[1]] = float(match[2])
+    plan = hb.SubsetInput()
+    plan.keep_everything()
+    for tag, axis in axes.items():
+        plan.pin_axis_location(font.face, tag, place.get(tag, axis.default_value))
+    fixed = subset(font, plan)
+    fixed.instanced = True
+    return fixed
+
+
+def _installed(name: str) -> tuple[Path, int]:
+    """The file and face that have this full name, or else the most regular of this family."""
+    from find_system_fonts_filename import FindSystemFontsFilenameException, get_system_fonts_filename
+
+    found = []
+    with suppress(FindSystemFontsFilenameException):
+        for file in get_system_fonts_filename():
+            blob = hb.Blob.from_file_path(file)
+            for face in (hb.Face(blob, index) for index in range(hb.Face(blob).count)):
+                family = _plain(name) in _names(face, NAMES.FONT_FAMILY, NAMES.TYPOGRAPHIC_FAMILY)
+                if family or _plain(name) in _names(face, NAMES.FULL_NAME, NAMES.POSTSCRIPT_NAME):
+                    value, tags = hb.Font(face).get_style_value, hb.StyleTag
+                    odd = value(tags.ITALIC), abs(value(tags.WIDTH) - 100), abs(value(tags.WEIGHT) - REGULAR)
+                    found.append((odd, file, face.index))
+    if not found:
+        raise InputError(f"There is no file and no installed font called '{name}'. Check the name.")
+    _, file, index = min(found)
+    return Path(file), index
+
+
+def _unpacked(path: Path) -> bytes:
+    """The file as HarfBuzz reads it. HarfBuzz takes a cut table for an empty one, so fontTools checks."""
+    data = read_bytes(path)
+    try:
+        font = TTFont(io.BytesIO(data), fontNumber=0, lazy=True, recalcBBoxes=False, recalcTimestamp=False)
+        if font.flavor:
+            font.flavor, plain = None, io.BytesIO()
+            font.save(plain)
+            return plain.getvalue()
+        if any(table.offset + table.length > len(data) for table in font.reader.tables.values()):
+            raise EOFError
+    except Exception as error:  # fontTools raises whatever its parsers run into
+        raise InputError(
+            f"{path} is damaged or is not a font. Use a whole TTF, OTF, TTC, WOFF or WOFF2 file."
+        ) from error
+    return data
+
+
+def read_fonts(paths: Sequence[str | Path]) -> list[Font]:
+    """Open font files, all the fonts below folders, and those that `.txt` files list a line each."""
+    files = []
+    for path in map(Path, paths):
+        if path.is_dir():
+            found = sorted(file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES)
+        elif path.suffix == ".txt":
+            lines = map(str.strip, read_text(path).splitlines())
+            found = [path.parent / line for line in lines if line and not line.startswith("#")]
+        else:
+            found = [path]
+        if not found:
+            raise InputError(f"{path} holds no fonts. Name font files, or a folder or a list of them.")
+        files += found
+    fonts = {file: read_font(file) for file in dict.fromkeys(files)}
+    return [fonts[file] for file in files]
