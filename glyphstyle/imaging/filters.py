@@ -41,6 +41,12 @@ def _stretch(length: int, longer: int, mode: str, device: torch.device) -> Tenso
     return F.interpolate(torch.eye(length, device=device)[None, None], (longer, length), mode=mode)[0, 0]
 
 
+def halved(pictures: Tensor) -> Tensor:
+    """The mean of each four pixels, several times faster than by pooling. The sides must be even."""
+    rows = pictures[..., ::2, :] + pictures[..., 1::2, :]
+    return (rows[..., ::2] + rows[..., 1::2]) / 4
+
+
 def blur(pictures: Tensor, sigma: float) -> Tensor:
     """A Gaussian blur that repeats the border. Wide ones run at a lower resolution."""
     if sigma > 4:

@@ -11,7 +11,7 @@ from importlib.metadata import version
 from glyphstyle.interface.tensors import Style
 from glyphstyle.jobs.engines import Engine
 from glyphstyle.jobs.glyph_store import GlyphStore, Made, storable
-from glyphstyle.outlines.tracing import trace_glyph
+from glyphstyle.outlines.tracing import TOLERANCE, trace_glyph
 from glyphstyle.quality.strokes import Verdict, judge
 from glyphstyle.read.fonts import Font
 from glyphstyle.read.grid import grid, nudge_of, on_grid
@@ -20,14 +20,15 @@ BATCH, CHUNK = 16, 128  # glyphs that are drawn together, and whose failures are
 CAUTIONS = (0.2, 0.9)  # of the second and third tries
 VERSIONS = (0.0, 0.3, 0.6, 0.15, 0.9, 0.45)  # the caution with which each redoing starts
 JITTER = 0.012  # ems by which a later try moves the source, so that the networks see it afresh
-TOLERANCE = 0.5  # pixels; above the unevenness of a made edge
 JOINING = [chr(code) for code in range(0x2500, 0x25A0)]  # box drawing and blocks, which must meet exactly
 
 
 def fingerprint(style: Style) -> str:
     """Differs whenever `style` could draw differently."""
     digest = sha256(
-        repr((version("glyphstyle"), style.engine, style.engine_version, style.settings)).encode()
+        repr(
+            (version("glyphstyle"), style.engine, style.engine_version, sorted(style.settings.items()))
+        ).encode()
     )
     for _, tensor in sorted(style.tensors.items()):
         digest.update(tensor.float().numpy().tobytes())
@@ -37,6 +38,7 @@ def fingerprint(style: Style) -> str:
 def _draw(source: Font, glyphs: Sequence[int], style: Style, engine: Engine, edition: int) -> dict[int, Made]:
     """Each glyph's first drawing that passes the stroke check, or else its first that is no wreck."""
     best: dict[int, Made] = {}
+    tolerance, drift = (float(style.settings.get(name, TOLERANCE)) for name in ("unevenness", "drift"))
     for attempt, caution in enumerate((VERSIONS[edition % len(VERSIONS)], *CAUTIONS)):
         chance = random.Random(f"{edition} {attempt}")
         dx, dy = (chance.uniform(-JITTER, JITTER) * bool(edition or attempt) for _ in range(2))
@@ -51,7 +53,7 @@ def _draw(source: Font, glyphs: Sequence[int], style: Style, engine: Engine, edi
                 if glyph not in best or not verdict.doubtful or best[glyph].verdict.wrecked > verdict.wrecked:
                     x, y = nudge_of(source, glyph) or (0, 0)
                     one = replace(drawn.take([row]), origin=grid(engine.side, (x + dx, y + dy))[1])
-                    outline = storable(trace_glyph(one, TOLERANCE))
+                    outline = storable(trace_glyph(one, tolerance, drift))
                     verdict = verdict.in_ems(one) if outline else Verdict(2, "blank")
                     best[glyph] = Made(outline, verdict, edition)
     return best

@@ -38,7 +38,10 @@ class Frame:
 
     @classmethod
     def of(cls, samples: Sequence[Sample], font: Font, source: Font) -> Frame:
-        known, measures = [sample for sample in samples if sample.character in source.characters], {}
+        known, measures = (
+            [sample for sample in samples if sample.character in source.characters],
+            dict[str, float](),
+        )
         if wide := [sample for sample in known if is_wide(sample.character)]:
             (x, y), (own_x, own_y) = wide[0].origin, wide[0].picture.origin or (0, 0)
             widths = [

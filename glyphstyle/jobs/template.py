@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from glyphstyle.read.font_files import is_font, read_font
 from glyphstyle.read.fonts import Font, default_font
 from glyphstyle.read.grid import on_grid
 from glyphstyle.read.samples import MOST_SAMPLES, read_samples
-from glyphstyle.read.text import is_wide, listed
+from glyphstyle.read.text import listed
 from glyphstyle.write.files import check_output, free_name, write_files
 from glyphstyle.write.templates import encode_template
 
@@ -73,7 +74,7 @@ def template(
 
 def choose(font: Font, wanted: list[str], drawn: list[str], count: int) -> list[str]:
     """The `count` of `wanted` that add most to `drawn`."""
-    square = [c for c in everyday(wanted) if is_wide(c) and c.isalpha()]
+    square = [c for c in everyday(wanted) if _is_composed(c)]
     if len(square) <= count:  # an alphabet has no components to share: its plain letters come first
         return sorted(wanted, key=lambda c: (not c.isascii(), not c.isalnum()))[:count]
     square, drawn = (part[:: len(part) // MOST_CANDIDATES + 1] for part in (square, drawn))
@@ -81,9 +82,14 @@ def choose(font: Font, wanted: list[str], drawn: list[str], count: int) -> list[
     return [square[row - len(drawn)] for row in most_teaching(glyphs, len(drawn), count)]
 
 
+def _is_composed(character: str) -> bool:
+    """Of components, as ideographs and Hangul are."""
+    return unicodedata.name(character, "").startswith(("CJK UNIFIED", "HANGUL SYLLABLE"))
+
+
 def _common(font: Font) -> list[str]:
     """The first level of the national standard that `font` covers best, or else ASCII."""
-    levels = [[c for c in charset_of(name) if "\u3400" <= c < "\ud800"] for name in COMMON]
+    levels = [[c for c in charset_of(name) if _is_composed(c)] for name in COMMON]
     best = max(levels, key=lambda level: round(len(font.characters.intersection(level)) / len(level), 2))
     found = [c for c in best if c in font.characters] or [
         c for c in charset_of("ascii") if c in font.characters

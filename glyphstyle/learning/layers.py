@@ -49,6 +49,23 @@ def unfolded(x: Tensor) -> Tensor:
     return cells.reshape(count, 2 * height, 2 * width, -1).permute(0, 3, 1, 2)
 
 
+class GroupNorm(nn.GroupNorm):
+    """torch's own takes ten to forty times as long on a CPU, with few channels to a group and those last."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        def mean(values: Tensor) -> Tensor:
+            groups = values.mean((2, 3), keepdim=True).unflatten(1, (self.num_groups, -1))
+            return groups.mean(2, keepdim=True).expand_as(groups).flatten(1, 2)
+
+        centred = x.float() - mean(x.float())
+        scale = (mean(centred.square()) + self.eps).rsqrt()
+        if not self.affine:
+            return (centred * scale).to(x.dtype)
+        return torch.addcmul(self.bias[:, None, None], centred, scale * self.weight[:, None, None]).to(
+            x.dtype
+        )
+
+
 class Block(nn.Module):
     """A residual pair of convolutions. A style code of `code` numbers scales and shifts its features.
 
@@ -58,7 +75,7 @@ class Block(nn.Module):
     def __init__(self, width: int, code: int = 0, normalize: bool = False) -> None:
         super().__init__()
         groups = width if code else width // 4
-        self.norm = nn.GroupNorm(groups, width, affine=not code) if normalize else nn.Identity()
+        self.norm = GroupNorm(groups, width, affine=not code) if normalize else nn.Identity()
         self.first, self.second = Conv(width, width, gain=1.4), Conv(width, width, gain=0.2)
         self.steer = nn.Linear(code, 2 * width) if code else None
 

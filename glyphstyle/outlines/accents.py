@@ -17,7 +17,7 @@ HIGH = 0.45  # ems above which a part may be an accent
 
 def base_letter(character: str) -> str:
     """The letter under the accents of `character`; `""` where it has none that stand above or below."""
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     return base if marks and {*map(unicodedata.combining, marks)} <= {ABOVE, BELOW, HANGING} else ""
 
 
@@ -39,7 +39,7 @@ def _middle(outline: Outline, low: float, high: float) -> float:
 
 def accented(character: str, letter: Outline, made: Outline) -> Outline | None:
     """`letter` with the accents of `made`, a drawing of `character`; None if they are not distinct."""
-    base, *marks = unicodedata.normalize("NFD", character)
+    base, *marks = list(unicodedata.normalize("NFD", character))
     classes, parts = {*map(unicodedata.combining, marks)}, []
     if ABOVE in classes:
         accent, _ = _split(made)

@@ -11,7 +11,7 @@ from glyphstyle.outlines.outline import Points
 CORNER = 0.5  # radians of turn, within two points either side, that make a corner
 SUDDEN = 0.62  # share of the turn within four that must be there, or it is a tight curve
 SHARPENING = 2.0  # pixels that a corner may move to where its two sides meet
-SHORTEST_FLAT = 9  # points, unless it runs from corner to corner
+SHORT_FLAT, LONG_FLAT = 9, 22  # points: of a flat between curves, and of one that may drift
 ABRUPT = 1.4  # an arc stays 1.7 times as long within thrice the tolerance, and a line hardly longer
 
 
@@ -47,47 +47,50 @@ def _within(run: Points, up: complex, level: float, middle: int, tolerance: floa
 
 
 @njit(cache=True)
-def _flats(run: Points, tolerance: float) -> list[tuple[int, int, complex]]:
+def _flat(run: Points, start: int, up: complex, tolerance: float, shortest: int) -> tuple[int, int, float]:
+    """The first and last point and the level of a flat from about `start`; else where to look next, and 0."""
+    end, last, total = start, len(run) - 1, dot(up, run[start])
+    least = most = total
+    while end < last and most - 2 * tolerance < dot(up, run[end + 1]) < least + 2 * tolerance:
+        end += 1
+        height = dot(up, run[end])
+        least, most, total = min(least, height), max(most, height), total + height
+    if end - start < shortest:
+        return start + 1, 0, 0.0
+    middle, level = (start + end) // 2, 0.0
+    low, high = _within(run, up, total / (end - start + 1), middle, tolerance)
+    for i in range(low, high + 1):
+        level += dot(up, run[i]) / (high - low + 1)
+    wide = _within(run, up, level, middle, 3 * tolerance)
+    # A curve leaves a line gradually, and takes its first part back.
+    while 2 < low < high and abs(dot(up, run[low]) - level) > 0.4 * tolerance:
+        low += 1
+    while low < high < last - 2 and abs(dot(up, run[high]) - level) > 0.4 * tolerance:
+        high -= 1
+    low, high = (0 if low <= 2 else low), (last if high >= last - 2 else high)
+    if high - low < shortest or wide[1] - wide[0] > ABRUPT * (high - low) + 2:
+        return start + max(1, (end - start) // 6), 0, 0.0
+    return low, high, level
+
+
+@njit(cache=True)
+def _flats(run: Points, tolerance: float, drift: float) -> list[tuple[int, int, complex]]:
     """The upright and level stretches of `run`, which is moved onto them: first, last and direction."""
     found, start, last = [(0, 0, 0j) for _ in range(0)], 0, len(run) - 1
     while start < last:
         step = run[min(start + 3, last)] - run[start]
         up = 1j if abs(step.real) > abs(step.imag) else 1 + 0j
-        end, total = start, dot(up, run[start])
-        least = most = total
-        while (
-            end < last
-            and max(most, dot(up, run[end + 1])) - min(least, dot(up, run[end + 1])) < 2 * tolerance
-        ):
-            end += 1
-            least, most, total = (
-                min(least, dot(up, run[end])),
-                max(most, dot(up, run[end])),
-                total + dot(up, run[end]),
-            )
-        if end - start < min(SHORTEST_FLAT, last):
-            start += 1
+        low, high, level = _flat(run, start, up, drift, LONG_FLAT) if drift > tolerance else (0, 0, 0.0)
+        if not high:
+            low, high, level = _flat(run, start, up, tolerance, min(SHORT_FLAT, last))
+        if not high:
+            start = low
             continue
-        level, middle = total / (end - start + 1), (start + end) // 2
-        low, high = _within(run, up, level, middle, tolerance)
-        level = 0.0
-        for i in range(low, high + 1):
-            level += dot(up, run[i]) / (high - low + 1)
-        wide = _within(run, up, level, middle, 3 * tolerance)
-        # A curve leaves a line gradually, and takes its first part back.
-        while 2 < low < high and abs(dot(up, run[low]) - level) > 0.12:
-            low += 1
-        while low < high < last - 2 and abs(dot(up, run[high]) - level) > 0.12:
-            high -= 1
-        low, high = (0 if low <= 2 else low), (last if high >= last - 2 else high)
-        low = max(low, found[-1][1] + 3) if found else low
-        if high - low < min(SHORTEST_FLAT, last) or wide[1] - wide[0] > ABRUPT * (high - low) + 2:
-            start += max(1, (end - start) // 6)
-            continue
-        for i in range(low, high + 1):
-            run[i] = complex(run[i].real, level) if up == 1j else complex(level, run[i].imag)
-        found.append((low, high, unit(run[high] - run[low])))
-        start = max(high, start) + 3
+        low, start = max(low, found[-1][1] + 3) if found else low, max(high, start) + 3
+        if low < high:
+            for i in range(low, high + 1):
+                run[i] = complex(run[i].real, level) if up == 1j else complex(level, run[i].imag)
+            found.append((low, high, unit(run[high] - run[low])))
     return found
 
 
@@ -100,7 +103,7 @@ def _apex(corner: complex, a: complex, into: complex, b: complex, out: complex) 
     if abs(apex - corner) > SHARPENING:
         apex = corner + unit(apex - corner) * SHARPENING / 2 if dot(into, out) < 0 else corner
     for point, direction in (a, into), (b, out):
-        if direction.real == 0 or direction.imag == 0:
+        if direction.real * direction.imag == 0 and abs(cross(direction, apex - point)) < 1:
             apex = complex(point.real, apex.imag) if direction.real == 0 else complex(apex.real, point.imag)
     return apex
 
@@ -115,6 +118,11 @@ def _fit_side(
 ) -> None:
     done, direction = 0, ends
     for low, high, along in flats:
+        # It stops short of a corner that is off its line, as at the point of a bar.
+        low += 2 * (cross(along, run[low + 1] - run[low]) != 0)
+        high -= 2 * (cross(along, run[high] - run[high - 1]) != 0)
+        if high <= low:
+            continue
         if low > done:
             fit_run(run[done : low + 1], direction, along, tolerance, segments)
         segments.append((run[low], run[low], run[high], run[high]))
@@ -124,8 +132,8 @@ def _fit_side(
 
 
 @njit(cache=True)
-def fit_ring(ring: Points, tolerance: float) -> Points:
-    """A closed chain of segments `[S, 4]` that strays about `tolerance` pixels at most."""
+def fit_ring(ring: Points, tolerance: float, drift: float) -> Points:
+    """A closed chain of segments `[S, 4]` that strays about `tolerance` pixels; a long flat, `drift`."""
     count, corners, twice = len(ring), _corners(ring), np.concatenate((ring, ring))
     segments = [(0j, 0j, 0j, 0j) for _ in range(0)]
     if not corners:
@@ -135,16 +143,16 @@ def fit_ring(ring: Points, tolerance: float) -> Points:
             first = i if abs(chord.real * chord.imag) > abs(best.real * best.imag) else first
         first = (first - 2) % count
         run = twice[first : first + count + 1].copy()
-        inner = [(low + 1, high + 1, along) for low, high, along in _flats(run[1:-1], tolerance)]
+        inner = [(low + 1, high + 1, along) for low, high, along in _flats(run[1:-1], tolerance, drift)]
         _fit_side(run, inner, unit(run[2] - run[-3]), tolerance, segments)
         return np.array(segments)
-    runs, flats = [ring for _ in range(0)], [_flats(ring[:0], 0.0) for _ in range(0)]
+    runs, flats = [ring for _ in range(0)], [_flats(ring[:0], 0.0, 0.0) for _ in range(0)]
     for number, low in enumerate(corners):
         run = twice[
             low : corners[number + 1] + 1 if number + 1 < len(corners) else corners[0] + count + 1
         ].copy()
         runs.append(run)
-        flats.append(_flats(run[1:-1], tolerance))
+        flats.append(_flats(run[1:-1], tolerance, drift))
     apexes = ring[np.array(corners)]
     for number, after in enumerate(runs):
         before = runs[number - 1]

@@ -15,8 +15,11 @@ SPECK = 5.0  # square pixels
 TOLERANCE = 0.35  # pixels that an outline may stray
 
 
-def trace(coverage: Tensor, tolerance: float = TOLERANCE) -> Outline:
-    """The edges of `coverage` `[1, 1, H, W]`, in pixels from its top left corner."""
+def trace(coverage: Tensor, tolerance: float = TOLERANCE, drift: float = 0) -> Outline:
+    """The edges of `coverage` `[1, 1, H, W]`, in pixels from its top left corner.
+
+    A long edge within `drift` pixels of upright or level is made exactly so.
+    """
     *_, rows, columns = area = ink_area(coverage, 1)
     field = np.pad(coverage[area][0, 0].numpy(), 1) - 0.5
     field /= 1 - np.abs(field)  # the contour is interpolated linearly, which coverage across an edge is not
@@ -27,12 +30,19 @@ def trace(coverage: Tensor, tolerance: float = TOLERANCE) -> Outline:
         if abs(np.vdot(points[:-1], points[1:]).imag) >= 2 * SPECK and along[-1] >= 8:
             steps = round(along[-1])
             rings.append(
-                Outline(fit_ring(np.interp(np.arange(steps) * (along[-1] / steps), along, points), tolerance))
+                Outline(
+                    fit_ring(
+                        np.interp(np.arange(steps) * (along[-1] / steps), along, points),
+                        float(tolerance),
+                        float(drift),
+                    )
+                )
             )
-    return Outline.of(rings)
+    segments = Outline.of(rings).segments
+    return Outline(segments[segments[:, 0] != segments[:, 3]])
 
 
-def trace_glyph(glyph: Glyphs, tolerance: float = TOLERANCE) -> Outline:
+def trace_glyph(glyph: Glyphs, tolerance: float = TOLERANCE, drift: float = 0) -> Outline:
     """One glyph in ems, from the middle of its advance."""
     x, y = glyph.origin
-    return trace(glyph.coverage, tolerance).moved(complex(-x, y) / glyph.em, 1 / glyph.em).merged()
+    return trace(glyph.coverage, tolerance, drift).moved(complex(-x, y) / glyph.em, 1 / glyph.em).merged()

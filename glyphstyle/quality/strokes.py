@@ -16,7 +16,7 @@ from glyphstyle.quality.measures import has_ink
 
 # Weight changes the area of strokes but hardly the length of their outline; loss and merging both shorten it.
 SHORTEST, LONGEST = 0.5, 1.8
-DOUBTFUL = 0.13  # mean belief in a fault, over four cells, that finds about nine planted faults in ten
+DOUBTFUL = 0.12  # mean belief in a fault, over four cells, that finds about nine planted faults in ten
 
 
 @dataclass(frozen=True)

@@ -84,10 +84,8 @@ class Page:
 
 def _written(cell: Plane) -> Tensor | None:
     smooth = cv2.GaussianBlur(cell, (0, 0), 1.2)
-    count, parts = cv2.connectedComponents((smooth > FAINTEST).astype(np.uint8))
-    rim, inner = CELL // 14, np.zeros(count, bool)
-    inner[parts[rim:-rim, rim:-rim]] = True  # the rest are bits of the ruling, or of a neighbour
-    inked = inner[parts] & (parts > 0)
+    parts, rim = cv2.connectedComponents((smooth > FAINTEST).astype(np.uint8))[1], CELL // 14
+    inked = np.isin(parts, parts[rim:-rim, rim:-rim]) & (parts > 0)  # the rest is ruling, or a neighbour's
     if inked.sum() < 60 or smooth[inked].max() < 1.6 * FAINTEST:
         return None
     # A pen presses unevenly, so each stroke is cut at half its own darkness.

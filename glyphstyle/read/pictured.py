@@ -36,5 +36,7 @@ def cleaned(coverage: Tensor) -> Tensor:
     _, parts, stats, _ = cv2.connectedComponentsWithStats(solid[0, 0].byte().numpy())
     kept = stats[:, cv2.CC_STAT_AREA] >= SPECK * float(stroke_widths(F.pad(coverage * solid, [1] * 4))) ** 2
     kept[0] = False
-    near = cv2.dilate(kept[parts].astype("uint8"), cv2.getStructuringElement(cv2.MORPH_RECT, (5, 5)))
+    near = cv2.dilate(
+        kept.take(parts.astype(int)).astype("uint8"), cv2.getStructuringElement(cv2.MORPH_RECT, (5, 5))
+    )
     return (255 * coverage * torch.from_numpy(near)).round().byte()

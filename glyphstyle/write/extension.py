@@ -51,7 +51,7 @@ class Extension:
         new = {c: source.glyph_id(c) for c in sorted(source.characters - base.characters)}
         for glyph in set(new.values()) - self.shapes.keys():
             self.put(glyph, source.outline(glyph).merged(), source.alone(glyph).advance)
-        order, names = font.getGlyphOrder(), {}
+        order, names = font.getGlyphOrder(), dict[int, str]()
         taken, numbers = set(order), count(1)
         like = base.glyph_id(max(base.characters, key=lambda c: "\u3400" <= c <= "\u9fff"))
         for character, glyph in new.items():

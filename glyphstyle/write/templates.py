@@ -40,8 +40,8 @@ def _page(characters: Sequence[str], font: Font, number: str) -> Image.Image:
         at = round(x * PIXELS - size[1] / 2), round(y * PIXELS - size[0] / 2)
         page.paste(0, at, Image.fromarray((ink[0, 0] > 0.5).numpy()))
 
-    for index, (x, y) in enumerate(MARKS):
-        modules(cv2.aruco.generateImageMarker(MARKERS, index, 6) == 0, x, y, MARK / 6)
+    for index, corner in enumerate(MARKS):
+        modules(cv2.aruco.generateImageMarker(MARKERS, index, 6) == 0, *corner, MARK / 6)
     write(
         default_font(), "Draw each character inside its box. Scan or photograph the whole page.", 105, 23, 3.4
     )

@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import blur, resize, slopes, warp
+from glyphstyle.imaging.filters import blur, halved, resize, slopes, warp
 
 GRID = 16  # cells across a registration: finer ones reshape strokes instead of moving them
 LEVELS = ((32, 1.6, 3), (32, 0.8, 3), (64, 0.9, 2), (128, 1.0, 2))  # picture size, blur, rounds
@@ -15,21 +15,23 @@ STIFFNESS = 9.0  # how much a cell of the registration follows its neighbours
 
 
 @torch.no_grad()
-def register(moving: Tensor, fixed: Tensor) -> Tensor:
+def register(moving: Tensor, fixed: Tensor, cells: int = GRID) -> Tensor:
     """The flow that lays `moving` on `fixed`: Gauss-Newton steps with a smoothness term, coarse to fine."""
     pair = resize(torch.cat([moving, fixed], 1), (128, 128))
     # Equal ink, or a light glyph would be stretched to cover a heavy one.
     pair = pair * 0.2 / pair.mean((2, 3), keepdim=True).clamp_min(0.02)
-    flow = pair.new_zeros(len(pair), 2, GRID, GRID)
-    near = torch.eye(GRID, device=pair.device)
+    flow = pair.new_zeros(len(pair), 2, cells, cells)
+    near = torch.eye(cells, device=pair.device)
     near = F.avg_pool1d(F.pad(near[None], [1, 1], "replicate"), 3, 1)[0]
-    for side, sigma, rounds in LEVELS:
+    for side, sigma, rounds in (level for level in LEVELS if level[0] > cells):
         loose, still = blur(F.avg_pool2d(pair, 128 // side), sigma).chunk(2, 1)
         for _ in range(rounds):
             moved = warp(loose, flow)
             dx, dy = slopes((moved + still) * (side / 4))
             miss = still - moved
-            sums = F.avg_pool2d(torch.cat([dx * dx, dy * dy, dx * dy, dx * miss, dy * miss], 1), side // GRID)
+            sums = F.avg_pool2d(
+                torch.cat([dx * dx, dy * dy, dx * dy, dx * miss, dy * miss], 1), side // cells
+            )
             own, cross, pull = (near.mT @ sums @ near).split([2, 1, 2], 1)
             wanted = pull + own * flow + cross * flow.flip(1)
             own = own + STIFFNESS + 0.02
@@ -53,7 +55,7 @@ def _edges(glyphs: Tensor) -> tuple[Tensor, Tensor]:
 
 def rigidity_of(glyphs: Tensor) -> Tensor:
     """`[2]` in 0..1: how strictly a face keeps its stems upright, and its bars level."""
-    edges, true = _edges(blur(F.avg_pool2d(glyphs, 2), 1.0))
+    edges, true = _edges(blur(halved(glyphs), 1.0))
     share = true.sum((0, 2, 3)) / edges.sum((0, 2, 3)).clamp_min(1e-6)
     return ((share - 0.2) / 0.11).clamp(0, 1)  # written faces measure below this range, built ones above
 

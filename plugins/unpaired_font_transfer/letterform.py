@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import blur, crisp, warp
+from glyphstyle.imaging.filters import blur, crisp, halved, warp
 from glyphstyle.interface.tensors import Style
 from glyphstyle.learning.layers import Block, with_weights
 from glyphstyle_plugins.unpaired_font_transfer.components import Components
@@ -28,7 +27,7 @@ def in_batches(network: Callable[[Tensor], Tensor], glyphs: Tensor, size: int = 
 def planned(source: Tensor, plan: Tensor, skeletons: Skeletons) -> tuple[Tensor, Tensor]:
     """The source at half size and its pretrained skeletons, both moved by `plan`."""
     kinds = skeletons(source)
-    return warp(F.avg_pool2d(source, 2), plan), warp(kinds.flatten(1, 2), plan, "border").view_as(kinds)
+    return warp(halved(source), plan), warp(kinds.flatten(1, 2), plan, "border").view_as(kinds)
 
 
 class Letterform(nn.Module):

@@ -8,7 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import blur, size_of, warp
+from glyphstyle.imaging.filters import blur, halved, size_of, warp
 from glyphstyle_plugins.unpaired_font_transfer.flow import register, straighten, then
 from glyphstyle_plugins.unpaired_font_transfer.networks import Generator, place
 
@@ -45,9 +45,9 @@ def ink_losses(logits: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
 
 def remaining(target: Tensor, logits: Tensor, moved: Tensor, rigidity: Tensor) -> Tensor:
     """How far each part of a drawing must still move to lie on `target`."""
-    guide = torch.lerp(F.avg_pool2d(logits.sigmoid(), 2), moved, ANCHOR)
+    guide = torch.lerp(halved(logits.sigmoid()), moved, ANCHOR)
     # Kept straight like the layout, or it would bend the target to match any wobble in the drawing.
-    return straighten(register(F.avg_pool2d(target, 2), guide), moved, rigidity)
+    return straighten(register(halved(target), guide), moved, rigidity)
 
 
 def compare(

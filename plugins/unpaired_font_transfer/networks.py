@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import coordinates, resize, size_of, warp
+from glyphstyle.imaging.filters import coordinates, halved, resize, size_of, warp
 from glyphstyle.learning.device import mixed_precision
 from glyphstyle.learning.layers import Block, Conv, Decoder, Encoder
 from glyphstyle_plugins.unpaired_font_transfer.flow import straighten
@@ -44,7 +44,7 @@ class Generator(nn.Module):
     def plan(self, source: Tensor, code: Tensor) -> Tensor:
         """The flow that would move the source's strokes, were they free to bend."""
         with mixed_precision(source.device, always=True):
-            free = self.flow(self.layout(F.avg_pool2d(source, 4), code))
+            free = self.flow(self.layout(halved(halved(source)), code))
         return 0.05 * free.float()
 
     def ink(self, moved: Tensor, code: Tensor) -> Tensor:
@@ -56,7 +56,7 @@ class Generator(nn.Module):
 
 def place(source: Tensor, plan: Tensor, rigidity: Tensor) -> tuple[Tensor, Tensor]:
     """The flow nearest `plan` that keeps stems and bars true, and the moved source at half size."""
-    half = F.avg_pool2d(source, 2)
+    half = halved(source)
     flow = straighten(plan, half, rigidity, slack=2)
     return flow, warp(half, flow.detach())
 
@@ -74,6 +74,6 @@ class StyleEncoder(nn.Module):
 
     def forward(self, glyphs: Tensor) -> Tensor:
         with mixed_precision(glyphs.device, always=True):
-            x = self.door(2 * F.avg_pool2d(glyphs, 2))
+            x = self.door(2 * halved(glyphs))
             x = self.body(F.relu(x + self.place(coordinates(size_of(x), x.device))))
         return F.relu(x).float().mean((2, 3))

@@ -8,17 +8,17 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import coordinates, size_of, slopes, warp
+from glyphstyle.imaging.filters import coordinates, crisp, halved, size_of, slopes, warp
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course
 from glyphstyle.interface.tensors import Glyphs, Style
 from glyphstyle.learning.layers import stored
 from glyphstyle.learning.loop import fit
-from glyphstyle.quality.measures import stroke_widths
+from glyphstyle.quality.measures import overlap, stroke_widths
 from glyphstyle_plugins.unpaired_font_transfer.components import Components
 from glyphstyle_plugins.unpaired_font_transfer.discriminator import FROM_SAMPLE, FROM_SOURCE
 from glyphstyle_plugins.unpaired_font_transfer.finisher import Finisher
-from glyphstyle_plugins.unpaired_font_transfer.flow import GRID, rigidity_of
+from glyphstyle_plugins.unpaired_font_transfer.flow import GRID, register, rigidity_of
 from glyphstyle_plugins.unpaired_font_transfer.letterform import BATCH, Letterform, in_batches, planned
 from glyphstyle_plugins.unpaired_font_transfer.losses import compare, ink_losses, remaining
 from glyphstyle_plugins.unpaired_font_transfer.networks import place
@@ -27,9 +27,12 @@ from glyphstyle_plugins.unpaired_font_transfer.skeletons import Skeletons, knows
 
 STEPS = {"quick": 50, "normal": 500, "best": 3000}
 PIECES, FINISHING_RATE = 24, 1e-3  # for the finisher, which takes as many steps
+FINISHED = {"quick": 48, "normal": 256, "best": 1024}  # samples that it learns from
+ALIGNED = 0.8  # overlap with a sample from which its drawing teaches the finisher
 FEWEST_REFERENCES, MOST_REFERENCES = 8, 640  # pairs; the time to fit them grows with the cube
 MOST_EPOCHS = 40  # more, and a few samples are learned by heart
 RATE, UNPAIRED_RATE = 6e-4, 1e-4  # faster, and `L_TID` teaches the generator to change nothing
+UNEVENNESS, DRIFT = 0.5, 1.0  # pixels by which a drawn edge ripples, and a long one strays from true
 ZOOM = 0.05
 WEIGHTS = {"gan_weight": ADVERSARIAL, "const_weight": 0.01, "tid_weight": 0.1, "tv_weight": 0.01}
 UNPAIRED = (0.02, 0.2)  # share of unpaired steps when all samples are known, and when none is
@@ -100,7 +103,7 @@ class Lesson:
         code, rigidity = self.form.settings(BATCH)
         with torch.no_grad():  # without pairs nothing says where a stroke belongs, so the layout stays
             moved = place(source, generator.plan(source, code[:half]), rigidity[:half])[1]
-        logits = generator.ink(torch.cat([moved, F.avg_pool2d(target, 2)]), code.detach())
+        logits = generator.ink(torch.cat([moved, halved(target)]), code.detach())
         drawn, content = logits[:half].sigmoid(), self.networks.content_encoder
         return self._adversarial(real, logits, [FROM_SOURCE] * half + [FROM_SAMPLE] * half) | {
             "constancy": self.weights["const_weight"]
@@ -136,7 +139,7 @@ def tune(pretrained: Pretrained, samples: Glyphs, source: Glyphs, context: Conte
 
     tuned = nn.ModuleList([form, pretrained.discriminator])
     fit(Course(tuned, losses, rate), steps, context, "Learning the letterform")
-    form.finisher = _finisher(pretrained.finisher, lesson.targets, form.code.detach(), context)
+    form.finisher = _finisher(lesson, pretrained.finisher, context)
     rows = known.nonzero()[:, 0][torch.randperm(int(known.sum()))]
     paired = source.take(lesson.partners[rows[:MOST_REFERENCES]].tolist())
     if len(paired) >= FEWEST_REFERENCES:
@@ -150,14 +153,27 @@ def tune(pretrained: Pretrained, samples: Glyphs, source: Glyphs, context: Conte
         _match_weight(
             form, source.take(torch.randperm(len(source))[:48].tolist()), lesson.targets[:256], False
         )
-    return Style(stored(form), samples.em)
+    return Style(
+        stored(form),
+        samples.em,
+        settings={"unevenness": UNEVENNESS, "drift": DRIFT * float(form.rigidity.min())},
+    )
 
 
-def _finisher(finisher: Finisher, targets: Tensor, code: Tensor, context: Context) -> Finisher:
+def _finisher(lesson: Lesson, finisher: Finisher, context: Context) -> Finisher:
+    pairs = []
+    for rows in torch.randperm(len(lesson.targets))[: FINISHED[context.effort]].split(BATCH):
+        target, paired = lesson.targets[rows], (lesson.partners[rows] >= 0) & (lesson.alike[rows] > 0.5)
+        drawn = lesson.form(lesson.starts(rows, paired)).to(lesson.device)
+        for cells in GRID, 2 * GRID:
+            drawn = crisp(warp(drawn, register(drawn, target, cells)) - 0.5)
+        pairs.append(torch.cat([target, drawn * (overlap(drawn, target) > ALIGNED).view(-1, 1, 1, 1)], 1))
+    both, code = torch.cat(pairs), lesson.form.code.detach()[None]
+
     def losses() -> dict[str, Tensor]:
-        return {"finish": finisher.loss(targets[torch.randint(len(targets), (PIECES,))], code[None])}
+        return {"finish": finisher.loss(both[torch.randint(len(both), (PIECES,))], code)}
 
-    steps = min(STEPS[context.effort], MOST_EPOCHS * len(targets))
+    steps = min(STEPS[context.effort], MOST_EPOCHS * len(both) // 4)
     fit(Course(finisher, losses, FINISHING_RATE), steps, context, "Learning its corners")
     return finisher
 

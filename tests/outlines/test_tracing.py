@@ -68,3 +68,10 @@ def test_small_rounded_bars_are_closed(width, height, rounding):
     beyond = (32 * coordinates((64, 64))).abs() - torch.tensor([width, height]).view(1, 2, 1, 1) + radius
     bar = (radius + 0.5 - beyond.clamp_min(0).norm(dim=1) - beyond.amax(1).clamp_max(0)).clamp(0, 1)[None]
     assert area(trace(bar)) == pytest.approx(float(bar.sum()), rel=0.07)
+
+
+@given(st.floats(1.5, 4), st.floats(0, 2), st.floats(0, 1))
+def test_a_hairline_with_a_point_keeps_its_width(half, slope, phase):
+    x, y = (64 * coordinates((128, 128)) + phase).abs().chunk(2, 1)
+    bar = crisp(torch.minimum(half - y, 55 - x - slope * y))
+    assert area(trace(bar, 0.5, 1)) == pytest.approx(float(bar.sum()), rel=0.04)
