@@ -17,7 +17,7 @@ from glyphstyle.read.fonts import Font
 from glyphstyle.read.grid import grid, nudge_of, on_grid
 
 BATCH, CHUNK = 16, 128  # glyphs that are drawn together, and whose failures are
-CAUTIONS = (0.2, 0.9)  # of the second and third tries
+CAUTIONS = (0.15, 0.55)  # of the second and third tries
 VERSIONS = (0.0, 0.3, 0.6, 0.15, 0.9, 0.45)  # the caution with which each redoing starts
 JITTER = 0.012  # ems by which a later try moves the source, so that the networks see it afresh
 JOINING = [chr(code) for code in range(0x2500, 0x25A0)]  # box drawing and blocks, which must meet exactly

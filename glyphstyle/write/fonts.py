@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import uharfbuzz as hb
 from fontTools.cffLib import FDArrayIndex, FDSelect, FontDict
 from fontTools.fontBuilder import FontBuilder
 from fontTools.misc.psCharStrings import T2CharString
+from fontTools.otlLib.maxContextCalc import maxCtxFont
 from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables._g_l_y_f import Glyph
 
@@ -21,6 +22,10 @@ from glyphstyle.write.shapes import Shape, check_room, encode_shape, make_room
 
 # Everything else in the source describes its old outlines: hinting, bitmaps, colour, signatures.
 KEPT_TABLES = {"cmap", "head", "hhea", "name", "OS/2", "vhea", "BASE", "GDEF", "GPOS", "GSUB"}
+LATER_FIELDS = {  # of OS/2, which an old source lacks
+    "ulCodePageRange1": 0, "ulCodePageRange2": 0, "sxHeight": 0, "sCapHeight": 0, "usDefaultChar": 0,
+    "usBreakChar": 32,
+}  # fmt: skip
 SPACES = {" ": 0.25, "\xa0": 0.25, "\u3000": 1.0}  # every font gets these; ems, where the source has none
 
 
@@ -100,7 +105,7 @@ class FontDraft:
                 builder.setupVerticalOrigins(
                     {n: font["vmtx"][n][1] + s.box[3] for n, s in zip(names, shapes, strict=True)}
                 )
-        _describe(builder)
+        _describe(builder, {c: shapes[source.glyph_id(c)].box[3] for c in source.characters & {"x", "H"}})
         map_characters(font, {character: names[glyph] for character, glyph in self.added.items()})
         font.save(file := io.BytesIO())
         return file.getvalue()
@@ -149,7 +154,7 @@ def _store_cubic(builder: FontBuilder, names: Sequence[str], shapes: Sequence[Sh
     del top.Private
 
 
-def _describe(builder: FontBuilder) -> None:
+def _describe(builder: FontBuilder, tops: Mapping[str, int]) -> None:
     """The new family has one style, whatever the source's was within its own."""
     font = builder.font
     line, head = font["hhea"], font["head"]
@@ -157,9 +162,13 @@ def _describe(builder: FontBuilder) -> None:
         builder.setupOS2(fsType=0, sTypoAscender=line.ascent, sTypoDescender=line.descent)
         font["OS/2"].usWinAscent, font["OS/2"].usWinDescent = max(line.ascent, 0), abs(line.descent)
     table = font["OS/2"]
-    if not table.version or not table.getCodePageRanges():  # Word replaces a font that claims none
-        table.version = max(table.version, 1)
+    for field, usual in LATER_FIELDS.items():
+        setattr(table, field, getattr(table, field, usual))
+    table.version, table.usMaxContext = max(table.version, 4), maxCtxFont(font)
+    if not table.getCodePageRanges():  # Word replaces a font that claims none
         table.recalcCodePageRanges(font)
+    for field, letter in ("sxHeight", "x"), ("sCapHeight", "H"):
+        setattr(table, field, tops.get(letter, getattr(table, field)))
     italic, bold, regular, oblique = 1 << 0, 1 << 5, 1 << 6, 1 << 9
     table.fsSelection = table.fsSelection & ~(italic | bold | oblique) | regular
     table.usWeightClass, table.achVendID = 400, "NONE"

@@ -17,7 +17,7 @@ def _woff2(font: bytes) -> bytes:
 
 
 def _folder(encoder: str) -> Callable[[bytes], Mapping[str, bytes]]:
-    return lambda font: pkgutil.resolve_name(f"glyphstyle.write.font_folders:{encoder}")(font)
+    return lambda font: pkgutil.resolve_name(f"glyphstyle.write.{encoder}")(font)
 
 
 @hookimpl
@@ -26,7 +26,7 @@ def glyphstyle_font_formats() -> list[FontFormat]:
         FontFormat(".ttf", bytes),
         FontFormat(".otf", bytes, cubic=True),
         FontFormat(".woff2", _woff2),
-        FontFormat(".ufo", _folder("encode_ufo"), cubic=True, folder=True),
-        FontFormat(".png", _folder("encode_pngs"), cubic=True, folder=True),
-        FontFormat(".svg", _folder("encode_svgs"), cubic=True, folder=True),
+        FontFormat(".ufo", _folder("ufo:encode_ufo"), cubic=True, folder=True),
+        FontFormat(".png", _folder("glyph_pictures:encode_pngs"), cubic=True, folder=True),
+        FontFormat(".svg", _folder("glyph_pictures:encode_svgs"), cubic=True, folder=True),
     ]

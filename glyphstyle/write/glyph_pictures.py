@@ -1,18 +1,11 @@
-"""A finished font as a folder: a UFO, or a picture of each character."""
+"""A finished font as a folder with a picture of each character."""
 
 from __future__ import annotations
 
-import io
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import ufoLib2
-from extractor.formats import opentype
-from fontTools.ttLib import TTFont
-
-from glyphstyle.outlines.outline import Outline
 from glyphstyle.read.fonts import Font
 from glyphstyle.read.lettering import MIDDLE
 from glyphstyle.read.text import visible
@@ -48,27 +41,3 @@ def encode_svgs(data: bytes) -> dict[str, bytes]:
         outline = font.outline(glyph).moved(complex(x - EM * font.alone(glyph).advance / 2, -y), EM)
         files[f"{name}.svg"] = encode_svg(outline, width, height)
     return files
-
-
-def encode_ufo(data: bytes) -> dict[str, bytes]:
-    font, tables, ufo = Font(data), TTFont(io.BytesIO(data)), ufoLib2.Font()
-    if font.cubic:
-        del tables["CFF "]  # its glyphs have numbers, where the character map gives them names
-    opentype.extractOpenTypeInfo(tables, ufo)
-    opentype.extractUnicodeVariationSequences(tables, ufo)
-    ufo.features.text = opentype.extractOpenTypeFeatures(tables)
-    ufo.glyphOrder, codes = tables.getGlyphOrder(), tables["cmap"].buildReversed()
-    with TemporaryDirectory() as folder:
-        for number, name in enumerate(ufo.glyphOrder):
-            glyph = ufo.newGlyph(name)
-            glyph.width, glyph.unicodes = tables["hmtx"][name][0], sorted(codes.get(name, ()))
-            if "vmtx" in tables:
-                glyph.height, glyph.verticalOrigin = (
-                    tables["vmtx"][name][0],
-                    font.shaper.get_glyph_v_origin(number)[1],
-                )
-            Outline((font.outline(number).segments * font.units).round(2)).draw(glyph.getPen())
-        ufo.save(path := Path(folder, "font.ufo"), validate=False)
-        return {
-            file.relative_to(path).as_posix(): file.read_bytes() for file in path.rglob("*") if file.is_file()
-        }
