@@ -17,7 +17,7 @@ def blocks(page, language):
     return found
 
 
-@pytest.mark.parametrize("page", ["effects.md", "fonts.md"])
+@pytest.mark.parametrize("page", ["effects.md", "fonts.md", "samples.md"])
 def test_commands(page):
     for line in "".join(blocks(page, "sh")).splitlines():
         assert run(*shlex.split(line)[1:]).stdout

@@ -3,14 +3,19 @@
 python tools/make_pictures.py
 """
 
+import contextlib
 import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image
+from playwright.sync_api import sync_playwright
 
 import glyphstyle
+from glyphstyle.read.font_files import read_font
+from glyphstyle.read.fonts import Font
+from glyphstyle.write.pictures import encode_picture
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES, PICTURES = ROOT / "examples", ROOT / "docs/pictures"
@@ -34,6 +39,11 @@ def save(rows: Sequence[Sequence[Path]], name: str) -> None:
         sheet.paste(strip, (0, top))
         top += strip.height
     sheet.save(PICTURES / name, quality=90, subsampling=0)
+
+
+def specimen(font: Font, rows: Sequence[str], name: str) -> None:
+    lines = font.draw(rows, (120, WIDTH), 96, (WIDTH / 2, 96)).coverage
+    (PICTURES / name).write_bytes(encode_picture(1 - lines.reshape(1, 1, -1, WIDTH), Path(name)))
 
 
 if __name__ == "__main__":
@@ -61,8 +71,19 @@ if __name__ == "__main__":
             [[gold, *quick, *glyphstyle.stylize(gold, "题名", folder / "tuned.png", method="paper")]],
             "paper.jpg",
         )
-        text = "床前明月光疑是地上霜举头望低思故乡白日依山尽黄" + "我有他中大和国到以要就出"
+        rows = "床前明月光疑是地上霜举头", "望低思故乡白日依山尽黄河", "我有他中大和国到以要就出"
         made = glyphstyle.font_transfer(
-            EXAMPLES / "source.otf", EXAMPLES / "samples", folder / "hand.ttf", text=text + "河"
+            EXAMPLES / "source.otf", EXAMPLES / "samples", folder / "hand.ttf", text="".join(rows)
         )
-        shutil.copy(made.proof, PICTURES / "proof.png")
+        specimen(read_font(made.font), rows, "hand.png")
+        sheet = Image.open(glyphstyle.template(folder / "sheet.png", count=56).sheets[0]).convert("L")
+        sheet.crop((0, 200, sheet.width, 1420)).reduce(3).save(PICTURES / "template.png")
+        with sync_playwright() as playwright, contextlib.chdir(folder):
+            shutil.copy(EXAMPLES / "source.otf", folder)
+            shutil.copy(made.letterform, "hand.gstyle")
+            proof = glyphstyle.font_transfer("source.otf", "hand.gstyle", "poem.ttf", text=rows[0]).proof
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page.set_viewport_size({"width": 1280, "height": 470})
+            page.goto(proof.resolve().as_uri())
+            page.locator(".cell").first.click()
+            page.screenshot(path=PICTURES / "proof.png")
