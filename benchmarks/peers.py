@@ -19,8 +19,7 @@ from glyphstyle.imaging.distance import signed_distance
 from glyphstyle.imaging.filters import coordinates, over, resize
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.tensors import Style
-from glyphstyle.jobs.effects import kept_backdrop
-from glyphstyle.jobs.engines import Engine
+from glyphstyle.jobs.painter import Painter
 from glyphstyle.read.fonts import default_font
 from glyphstyle.read.lettering import as_glyph
 from glyphstyle.read.pictures import read_ink, read_picture
@@ -47,11 +46,9 @@ def seconds(work: Callable[[Tensor], object], shapes: list[Tensor]) -> float:
 
 
 def ours(style: Style) -> Callable[[Tensor], Tensor]:
-    engine = Engine.for_style(style, "effect", Context(), "the style", None, None)
-    backdrop = kept_backdrop(style, (SIDE, SIDE), style.example["em"])
-    return lambda shape: over(
-        engine.paint(style, as_glyph(shape, style.example["em"])).premultiplied, backdrop
-    )
+    painter = Painter(style, Context(), "the style")
+    backdrop = painter.backdrop((SIDE, SIDE), style.example["em"])
+    return lambda shape: over(painter.paint(as_glyph(shape, style.example["em"])), backdrop)
 
 
 def theirs(binary: Path, example: str, mask: Tensor, folder: Path) -> Callable[[Tensor], object]:

@@ -13,22 +13,28 @@ from pathlib import Path
 
 from PIL import Image
 
+from glyphstyle.read.charsets import charset_of
+
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
-BUNDLED = EXAMPLES.parent / "weights/GlyphstyleSans-Bold.otf"
 CASES = [  # in order: later ones use what earlier ones wrote
     "--help",
+    "stylize --style flame --text 床前明月光疑是地上霜",
     "learn-style flame.png",
     "learn-style large.png",
     "destylize flame.png",
     "stylize --style gold.png --text 汉字",
     "stylize --style gold.png --text 字体",
-    "stylize --style flame.gstyle --text 汉字",
+    "learn-style gold.png",
+    "stylize --style gold.gstyle --text 床前明月光疑是地上霜",
     "stylize --style flame.gstyle --text 床前明月光疑是地上霜",
     "stylize --style flame.gstyle --text 汉 --size 2048",
     "stylize --style gold.png --text 汉字 --engine image-quilting",
+    "color-font --style flame --text-file common.txt",
+    "color-font --style gold.gstyle --text-file common.txt",
+    "atlas --style gold --text-file common.txt",
+    "mix gold ice",
+    "template",
     "font-transfer source.otf --target-samples samples --effort quick",
-    "font-transfer source.otf --target-samples samples",
-    "font-transfer large.otf --target-samples samples-work/letterform.gstyle --charset gb2312",
 ]
 
 
@@ -49,11 +55,15 @@ def measure(words: str, folder: Path) -> tuple[float, float]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         folder = shutil.copytree(EXAMPLES, Path(name, "examples"))
-        shutil.copy(BUNDLED, folder / "large.otf")
+        common = (c for c in charset_of("gb2312-1") if "一" <= c <= "龥")
+        (folder / "common.txt").write_text("".join(common), "utf-8")
         Image.open(folder / "gold.png").resize((3000, 3000), Image.Resampling.BICUBIC).save(
             folder / "large.png"
         )
         print("| `glyphstyle ...` | seconds | GB |\n| --- | --- | --- |")
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-c", "import torch"], check=True)
+        print(f"| Importing torch alone | {time.perf_counter() - start:.2f} | |")
         for case in CASES:
             seconds, memory = measure(case, folder)
             print(f"| `{case}` | {seconds:.2f} | {memory:.2f} |", flush=True)

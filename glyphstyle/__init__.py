@@ -12,11 +12,16 @@ from glyphstyle.errors import EngineError, GlyphstyleError, InputError
 from glyphstyle.interface.context import Reporter
 
 if TYPE_CHECKING:
+    from glyphstyle.jobs.atlas import atlas
+    from glyphstyle.jobs.color_font import color_font
     from glyphstyle.jobs.destylize import destylize
+    from glyphstyle.jobs.exchange import exchange
     from glyphstyle.jobs.font_transfer import font_transfer
     from glyphstyle.jobs.learn_style import learn_style
+    from glyphstyle.jobs.mix import mix
     from glyphstyle.jobs.plugins import plugins
     from glyphstyle.jobs.proof import proof
+    from glyphstyle.jobs.styles import styles
     from glyphstyle.jobs.stylize import stylize
     from glyphstyle.jobs.template import template
     from glyphstyle.jobs.train import train
@@ -33,11 +38,16 @@ __all__ = [
     "GlyphstyleError",
     "InputError",
     "Reporter",
+    "atlas",
+    "color_font",
     "destylize",
+    "exchange",
     "font_transfer",
     "learn_style",
+    "mix",
     "plugins",
     "proof",
+    "styles",
     "stylize",
     "template",
     "train",

@@ -11,7 +11,7 @@ from torch import Tensor
 from glyphstyle.host import host
 from glyphstyle.imaging.filters import over
 from glyphstyle.interface.context import Context
-from glyphstyle.interface.engines import Destylizer, Trainable
+from glyphstyle.interface.engines import Destylizer, EffectEngine, EffectPainter, Trainable
 from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 from glyphstyle.jobs.engines import Engine
 from glyphstyle.quality.measures import overlap, stroke_widths
@@ -26,7 +26,12 @@ INK, PAPER = (0.9, 0.2, 0.1), (0.1, 0.3, 0.5)
 def check_engine(name: str) -> None:
     """Raise AssertionError or EngineError if the engine `name` breaks the contract."""
     engine = Engine(host().engine(name), Context(effort="quick"))
-    (_check_effect if engine.info.kind == "effect" else _check_letterform)(engine)
+    if engine.info.kind == "letterform":
+        _check_letterform(engine)
+    elif engine.follows(EffectEngine):
+        _check_effect(engine)
+    else:
+        assert engine.follows(EffectPainter), "it cannot paint"
     if engine.follows(Trainable):
         with torch.enable_grad():
             course = engine.course([default_font()], [default_font()])

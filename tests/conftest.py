@@ -1,9 +1,7 @@
-import shutil
-
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
-from support import EXAMPLES
+from support import CHROMIUM, EXAMPLES
 
 import glyphstyle
 
@@ -35,10 +33,10 @@ def hand(tmp_path_factory):
 @pytest.fixture
 def browser():
     """A page in Chromium, on which any error or request fails the test."""
-    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
+    if not CHROMIUM:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        page, wrongs = playwright.chromium.launch(executable_path=program).new_page(), []
+        page, wrongs = playwright.chromium.launch(executable_path=CHROMIUM).new_page(), []
         page.on("pageerror", lambda error: wrongs.append(error))
         page.on("console", lambda message: wrongs.append(message.text))
         page.on(

@@ -1,6 +1,7 @@
 """What the tests share."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ from glyphstyle.read.fonts import default_font
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
+CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 COMMAND = Path(sys.executable).with_name("glyphstyle")
 
 

@@ -17,7 +17,9 @@ def blocks(page, language):
     return found
 
 
-@pytest.mark.parametrize("page", ["effects.md", "fonts.md", "samples.md"])
+@pytest.mark.parametrize(
+    "page", ["effects.md", "fonts.md", "samples.md", "styles.md", "headlines.md", "colour-fonts.md"]
+)
 def test_commands(page):
     for line in "".join(blocks(page, "sh")).splitlines():
         assert run(*shlex.split(line)[1:]).stdout

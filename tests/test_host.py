@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import EXAMPLES, install, pixels, run
 
-BUILT_IN = {"tetgan-effects", "unpaired-font-transfer", "image-quilting"}
+BUILT_IN = {"tetgan-effects", "unpaired-font-transfer", "image-quilting", "layered-effects"}
 
 
 @pytest.fixture(scope="module")

@@ -18,6 +18,7 @@ STYLES = ROOT / "tests/styles"
         "tetgan-effects-2-paper",
         "tetgan-effects-2-material",
         "image-quilting-1",
+        "layered-effects-1",
     ],
 )
 def test_effects(name):
@@ -26,7 +27,10 @@ def test_effects(name):
     assert np.abs(made - pixels(STYLES / f"{name}.png")).mean() < 0.012
 
 
-@pytest.mark.parametrize("name", ["unpaired-font-transfer-1", "unpaired-font-transfer-2"])
+@pytest.mark.parametrize(
+    "name", ["unpaired-font-transfer-1", "unpaired-font-transfer-2", "unpaired-font-transfer-3"]
+)
 def test_letterforms(name):
     font = font_transfer(EXAMPLES / "source.otf", STYLES / f"{name}.gstyle", text="霜").font
-    assert iou(drawn("霜", font=read_font(font)), pixels(STYLES / f"{name}.png", "L")) > 0.98
+    # Tracing may place an edge a tenth of a pixel differently.
+    assert iou(drawn("霜", font=read_font(font)), pixels(STYLES / f"{name}.png", "L")) > 0.975

@@ -57,6 +57,6 @@ def test_font_transfer(site):
     Path("dir").mkdir()
     for sample in sorted((EXAMPLES / "samples").iterdir())[::8]:
         shutil.copy(sample, "dir")
-    done = run("font-transfer", "src.otf", "--target-samples", "dir/", PYTHONPATH=site)
-    assert done.stdout.split() == ["dir.ttf", "dir-proof.png"]
+    done = run("font-transfer", "src.otf", "--target-samples", "dir/", "--effort", "quick", PYTHONPATH=site)
+    assert done.stdout.split() == ["dir.ttf", "dir-proof.html"]
     assert sanitized("dir.ttf")

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import sync_playwright
 
 import glyphstyle
@@ -71,11 +71,25 @@ if __name__ == "__main__":
             [[gold, *quick, *glyphstyle.stylize(gold, "题名", folder / "tuned.png", method="paper")]],
             "paper.jpg",
         )
+        glyphstyle.styles(folder / "gallery.png")
+        Image.open(folder / "gallery.png").save(PICTURES / "gallery.jpg", quality=85, subsampling=0)
+        blends = Image.open(glyphstyle.mix(["gold", "ice"], folder / "mixed.gstyle").preview)
+        blends.crop((0, 400, *blends.size)).save(PICTURES / "blends.jpg", quality=90, subsampling=0)
+        lines = glyphstyle.stylize("synthwave", "NIGHT DRIVE\n夜行 1984", folder / "lines.png", align="left")
+        save(
+            [[*lines, *glyphstyle.stylize("neon", "「夜」\n上海", folder / "sign.png", vertical=True)]],
+            "headlines.jpg",
+        )
         rows = "床前明月光疑是地上霜举头", "望低思故乡白日依山尽黄河", "我有他中大和国到以要就出"
         made = glyphstyle.font_transfer(
             EXAMPLES / "source.otf", EXAMPLES / "samples", folder / "hand.ttf", text="".join(rows)
         )
         specimen(read_font(made.font), rows, "hand.png")
+        burning = glyphstyle.color_font(EXAMPLES / "flame.png", folder / "burning.ttf", font=made.font).font
+        night = Image.new("RGB", (WIDTH, 230))
+        face = ImageFont.truetype(burning, 128)
+        ImageDraw.Draw(night).text((WIDTH / 2, 175), rows[0][:8], font=face, anchor="ms", embedded_color=True)
+        night.save(PICTURES / "burning.jpg", quality=90, subsampling=0)
         sheet = Image.open(glyphstyle.template(folder / "sheet.png", count=56).sheets[0]).convert("L")
         sheet.crop((0, 200, sheet.width, 1420)).reduce(3).save(PICTURES / "template.png")
         with sync_playwright() as playwright, contextlib.chdir(folder):

@@ -7,21 +7,53 @@ from typing import Annotated
 from typer import Argument, Option
 
 import glyphstyle
-from glyphstyle.cli.options import Device, Effort, Engine, Force, Json, Method, Quiet, Seed, Weights
+from glyphstyle.cli.options import (
+    FONT,
+    Background,
+    Brightness,
+    Charset,
+    Device,
+    EffectScale,
+    Effort,
+    Engine,
+    Force,
+    Hue,
+    Json,
+    Method,
+    Quiet,
+    Saturation,
+    Seed,
+    Style,
+    Texture,
+    Weights,
+)
 from glyphstyle.cli.output import reporting, show
+from glyphstyle.interface.context import Align
 
 SCRIBBLE = "Red strokes on the lettering and blue ones off it, to correct what is found."
 
 
 def stylize(
-    style: Annotated[Path, Option(help="A picture of an effect, or a .gstyle file.")],
+    style: Style,
     text: Annotated[str | None, Option(help="What to write.")] = None,
+    text_file: Annotated[Path | None, Option(help="A UTF-8 file with what to write.")] = None,
     glyph: Annotated[
         Path | None, Option(help="A picture of a shape, or a folder of them, instead of text.")
     ] = None,
-    font: Annotated[str | None, Option(help="A font file or an installed family.")] = None,
+    each: Annotated[bool, Option("--each", help="Write a picture of each character to a folder.")] = False,
+    charset: Charset = None,
+    font: Annotated[list[str] | None, Option(help=f"The font, and again for a fallback: {FONT}")] = None,
     size: Annotated[int | None, Option(help="Pixels to the em.", show_default="256")] = None,
-    background: Annotated[str, Option(help="keep, transparent, a colour or a picture.")] = "keep",
+    align: Annotated[Align, Option(help="Of lines; left is the top of a column.")] = "center",
+    tracking: Annotated[float | None, Option(help="Ems added between letters.")] = None,
+    line_height: Annotated[float, Option(help="Ems from one line to the next.")] = 1.25,
+    vertical: Annotated[bool, Option("--vertical", help="Set columns, from the right.")] = False,
+    background: Background = "keep",
+    hue: Hue = 0,
+    saturation: Saturation = 1,
+    brightness: Brightness = 1,
+    effect_scale: EffectScale = 1,
+    texture: Texture = 1,
     output: Annotated[Path | None, Option("--output", "-o", help="The picture or folder to write.")] = None,
     method: Method = "auto",
     effort: Effort = "normal",
@@ -36,6 +68,9 @@ def stylize(
     with reporting(quiet) as reporter:
         paths = glyphstyle.stylize(
             style, text, output, glyph=glyph, font=font, size=size, background=background, method=method,
+            text_file=text_file, each=each, charset=charset, align=align, tracking=tracking,
+            line_height=line_height, vertical=vertical, hue=hue, saturation=saturation,
+            brightness=brightness, effect_scale=effect_scale, texture=texture,
             effort=effort, engine=engine, weights=weights, seed=seed, device=device, reporter=reporter,
         )  # fmt: skip
     show({"pictures": paths}, paths, as_json)

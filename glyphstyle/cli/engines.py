@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated
 
 from rich.console import Console
-from rich.table import Table
 from typer import Argument, Option
 
 import glyphstyle
@@ -48,6 +47,8 @@ def plugins(as_json: Json = False) -> None:
     if as_json:
         show(asdict(installed) | {"engines": rows}, [], as_json)
         return
+    from rich.table import Table  # slow to import
+
     table = Table("Engine", "Kind", "What it does", box=None, pad_edge=False)
     table.columns[0].no_wrap = True
     for row in rows:

@@ -7,15 +7,23 @@ from typing import Annotated
 from typer import Argument, Option
 
 import glyphstyle
-from glyphstyle.cli.options import Device, Effort, Engine, Force, Json, Quiet, Seed, Weights
+from glyphstyle.cli.options import (
+    FONT,
+    Charset,
+    Device,
+    Effort,
+    Engine,
+    Family,
+    Force,
+    Json,
+    Quiet,
+    Seed,
+    Text,
+    TextFile,
+    Weights,
+)
 from glyphstyle.cli.output import reporting, show
 from glyphstyle.interface.context import Pairing
-
-FONT = "a file or an installed family, and after # a face or an instance."
-SETS = "ascii, latin, kana, gb2312, gbk, big5, jis, ksx1001, a first level like jis-1, or U+4E00-4EFF"
-Charset = Annotated[str | None, Option(help=f"Only these sets, joined by commas: {SETS}.")]
-Text = Annotated[str | None, Option(help="Only these characters.")]
-TextFile = Annotated[Path | None, Option(help="Only the characters of this UTF-8 file.")]
 
 
 def _weight(loss: str) -> object:
@@ -38,7 +46,7 @@ def font_transfer(
     format: Annotated[
         str | None, Option(help="Where the name does not say: png, svg, otf and so on.")
     ] = None,
-    family: Annotated[str | None, Option(help="The font's name.", show_default="as the file")] = None,
+    family: Family = None,
     extend: Annotated[bool, Option("--extend", help="Add to the samples' font only what it lacks.")] = False,
     redo: Annotated[
         str | None, Option(help="Draw these characters, or codes like U+4E00, differently.")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -10,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from glyphstyle.cli import effects, engines, fonts
+from glyphstyle.cli import colour_fonts, effects, engines, fonts, styles
 from glyphstyle.cli.output import say
 from glyphstyle.errors import GlyphstyleError
 from glyphstyle.host import host
@@ -39,6 +41,11 @@ def build_app() -> typer.Typer:
         effects.stylize,
         effects.learn_style,
         effects.destylize,
+        styles.styles,
+        styles.mix,
+        styles.exchange,
+        colour_fonts.color_font,
+        colour_fonts.atlas,
         fonts.font_transfer,
         fonts.template,
         fonts.proof,
@@ -56,6 +63,9 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     # Its remarks on odd fonts are not the user's concern.
     logging.getLogger("fontTools").setLevel(logging.ERROR)
+    # Importing torch makes a million lasting objects. Searching them for garbage takes half a second.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         build_app()(prog_name="glyphstyle")
     except GlyphstyleError as error:

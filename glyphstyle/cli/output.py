@@ -28,7 +28,7 @@ def say(message: str, colour: str = "") -> None:
     messages.print(Text(plain, colour), soft_wrap=True)
 
 
-def show(result: Mapping[str, object], paths: Iterable[Path], as_json: bool) -> None:
+def show(result: Mapping[str, object], paths: Iterable[Path | str], as_json: bool) -> None:
     print(json.dumps(result, default=str) if as_json else "\n".join(map(str, paths)))
 
 

@@ -184,3 +184,15 @@ def lift(picture: Tensor, backdrop: Tensor, least_alpha: Tensor) -> Tensor:
     alpha = (change.abs() / room.clamp_min(0.1)).amax(1, keepdim=True).clamp(max=1).maximum(least_alpha)
     alpha = alpha.minimum(picture[:, 3:])
     return torch.cat([(picture - (1 - alpha) * backdrop)[:, :3], alpha], 1)
+
+
+def covering(picture: Tensor, size: Size) -> Tensor:
+    """The largest middle part of `picture` with the proportions of `size`, at that size."""
+    own = size_of(picture)
+    zoom = max(wanted / has for wanted, has in zip(size, own, strict=True))
+    for axis, wanted, has in zip((2, 3), size, own, strict=True):
+        length = max(1, round(wanted / zoom))
+        picture = picture.narrow(axis, (has - length) // 2, length)
+    if size_of(picture) == (1, 1):
+        return picture.expand(-1, -1, *size)
+    return resize(picture, size, "bicubic").clamp(0, 1)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Effort = Literal["quick", "normal", "best"]
+Align = Literal["left", "center", "right"]
 Method = Literal["auto", "paper"]
 Pairing = Literal["auto", "strong", "soft", "random"]
 
@@ -48,4 +49,6 @@ class Context:
     """Those of the engine's `EngineInfo.settings` that the user has changed."""
     caution: float = 0
     """From 0 to 1: how closely to keep to the source, when a glyph that failed its check is drawn again."""
+    texture: float = 1
+    """How strongly to paint an effect's grain and marks, for an engine that has that setting."""
     checkpoints: Checkpoints = field(default_factory=Checkpoints)

@@ -16,12 +16,15 @@ FAULTS = ("lost stroke", "added stroke", "broken stroke", "merged strokes", "fil
 
 
 @runtime_checkable
-class EffectEngine(Protocol):
-    def learn(self, examples: Sequence[Example], context: Context) -> Style:
-        """Learn the effect that `examples` share. They have one em, and the first gives the backdrop."""
-
+class EffectPainter(Protocol):
     def paint(self, style: Style, glyphs: Glyphs, context: Context) -> Painted:
         """The effect on `glyphs`, without its backdrop, `glyphs.em / style.em` times as large as learned."""
+
+
+@runtime_checkable
+class EffectEngine(EffectPainter, Protocol):
+    def learn(self, examples: Sequence[Example], context: Context) -> Style:
+        """Learn the effect that `examples` share. They have one em, and the first gives the backdrop."""
 
 
 @runtime_checkable

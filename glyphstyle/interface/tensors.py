@@ -124,3 +124,9 @@ class Style:
     """Measures of an effect's example: `width`, `height` and `em` in its own pixels, `stroke` in ems."""
     drawings: Mapping[str, Tensor] = field(default_factory=dict)
     """A letterform's own characters: the cubic segments `[S, 4, 2]` of each, in ems."""
+    look: Mapping[str, float] = field(default_factory=dict)
+    """The user's changes to an effect, such as `hue`."""
+    fit: str = ""
+    """`cover` or `stretch`, for a backdrop that is not continued at the example's scale."""
+    parts: Sequence[tuple[float, Style]] = ()
+    """The styles of a mix, which has no engine of its own, and their weights."""

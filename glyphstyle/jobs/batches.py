@@ -1,12 +1,24 @@
-"""Jobs that take a picture or a folder of them, and give the same."""
+"""Jobs on many pictures: where each goes, and sharing out the work."""
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from multiprocessing import current_process
 from pathlib import Path
+from typing import TypeVar, cast
 
-from glyphstyle.errors import InputError
+import torch
+from torch.utils.data import DataLoader, Dataset
+
+from glyphstyle.errors import GlyphstyleError, InputError
+from glyphstyle.interface.context import Context
 from glyphstyle.read.pictures import pictures_in
 from glyphstyle.write.files import check_output, free_name
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+SHARED_FROM, BATCH, MOST_WORKERS = 64, 8, 8
 
 
 def plan_outputs(given: Path, output: str | Path | None, tag: str, inputs: list[Path]) -> dict[Path, Path]:
@@ -24,3 +36,42 @@ def plan_outputs(given: Path, output: str | Path | None, tag: str, inputs: list[
             raise InputError(f"{claimed[result]} and {source} would both become {result}. Rename one.")
         check_output(result, [source, *inputs])
     return plan
+
+
+def spread_out(
+    work: Callable[[Item], Result], items: Sequence[Item], context: Context, label: str
+) -> Iterator[Result]:
+    """`work` on each of `items`, in order. On Linux, much of it is shared out to a process for each core.
+
+    One small picture is too little work to keep several cores busy.
+    """
+    cores = min(torch.get_num_threads(), MOST_WORKERS)
+    if (
+        sys.platform != "linux"
+        or context.device != "cpu"
+        or cores < 2
+        or len(items) < SHARED_FROM
+        or current_process().daemon
+    ):
+        yield from map(work, context.reporter.track(items, label))
+        return
+
+    def batch(some: list[Item]) -> list[Result] | GlyphstyleError:
+        try:
+            return [work(item) for item in some]
+        except GlyphstyleError as error:
+            return error
+
+    batches = iter(
+        DataLoader(
+            cast(Dataset[Item], items),
+            BATCH,
+            collate_fn=batch,
+            num_workers=cores,
+            multiprocessing_context="fork",
+        )
+    )
+    for _ in context.reporter.track(range(len(batches)), label):
+        if isinstance(results := next(batches), GlyphstyleError):
+            raise results
+        yield from results

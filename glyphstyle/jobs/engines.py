@@ -23,6 +23,7 @@ from glyphstyle.interface.engines import (
     Course,
     Destylizer,
     EffectEngine,
+    EffectPainter,
     GuidedDestylizer,
     LetterformEngine,
     MaterialEngine,
@@ -114,12 +115,6 @@ class Engine:
             return self
         return Engine(host().engine(None, self.info.kind), replace(self.context, settings={}))
 
-    def painter_of(self, style: Style) -> Engine:
-        """The engine that draws a `style` which this one, or its helper, has just learned."""
-        if style.engine == self.info.name:
-            return self
-        return Engine(host().engine(style.engine), replace(self.context, settings={}), untrained=True)
-
     def follows(self, protocol: type) -> bool:
         return isinstance(self._engine, protocol)
 
@@ -150,10 +145,6 @@ class Engine:
         return cast(Able, self._engine)
 
     @property
-    def _effect(self) -> EffectEngine:
-        return self._as(EffectEngine, "learn and paint effects")
-
-    @property
     def _letterform(self) -> LetterformEngine:
         return self._as(LetterformEngine, "learn and draw letterforms")
 
@@ -168,11 +159,11 @@ class Engine:
 
     def learn_effect(self, examples: Sequence[Example]) -> Style:
         with self._call():
-            return self._signed(self._effect.learn(examples, self.context))
+            return self._signed(self._as(EffectEngine, "learn effects").learn(examples, self.context))
 
     def paint(self, style: Style, glyphs: Glyphs) -> Painted:
         with self._call():
-            painted = self._effect.paint(style, glyphs, self.context)
+            painted = self._as(EffectPainter, "paint effects").paint(style, glyphs, self.context)
             _same_grid(painted.rgba, glyphs.coverage)
             return painted
 

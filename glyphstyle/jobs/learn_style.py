@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -14,11 +14,12 @@ from glyphstyle.errors import InputError
 from glyphstyle.host import host
 from glyphstyle.imaging.filters import over, resize, scaled, size_of
 from glyphstyle.interface.context import Effort, Method, Reporter
-from glyphstyle.interface.tensors import Example, Style
-from glyphstyle.jobs.effects import kept_backdrop, learn_effect, paint_text, tell_if_material
+from glyphstyle.interface.tensors import Example
 from glyphstyle.jobs.engines import Engine, check_choice, make_context
+from glyphstyle.jobs.learn_effect import learn_effect, tell_if_material
+from glyphstyle.jobs.lettering import paint_text
+from glyphstyle.jobs.painter import Painter
 from glyphstyle.read.examples import read_example
-from glyphstyle.read.fonts import default_font
 from glyphstyle.read.styles import SUFFIX, is_style
 from glyphstyle.write.files import check_output, free_name, write_files
 from glyphstyle.write.pictures import encode_picture
@@ -66,7 +67,20 @@ def learn_style(
     check_choice("method", method, Method)
     inputs, context = paths + masks + scribbles, make_context(device, seed, reporter, effort, method=method)
     learner = Engine(host().engine(engine, "effect"), context, weights)
-    path = Path(output) if output else free_name(Path(paths[0].stem + SUFFIX))
+    files = style_files(output, paths[0].stem, inputs, force)
+
+    style, example = learn_effect(
+        [read_example(*one) for one in zip_longest(paths, masks, scribbles)], learner
+    )
+    tell_if_material(style, paths[0], context.reporter)
+    panels = _preview(Painter(style, replace(context, settings={}), str(files.style)), example)
+    write_files([(files.style, encode_style(style)), (files.preview, encode_picture(panels, files.preview))])
+    return files
+
+
+def style_files(output: str | Path | None, name: str, inputs: Sequence[Path], force: bool) -> StyleFiles:
+    """Where a style and its preview go."""
+    path = Path(output) if output else free_name(Path(name + SUFFIX))
     if not is_style(path):
         raise InputError(f"{path} is not the name of a style. End it in {SUFFIX}.")
     check_output(path, inputs, replace=force)
@@ -74,13 +88,6 @@ def learn_style(
     if not path.exists():  # otherwise the preview belongs to the style being replaced
         preview = free_name(preview)
     check_output(preview, inputs)
-
-    style, example = learn_effect(
-        [read_example(*one) for one in zip_longest(paths, masks, scribbles)], learner
-    )
-    tell_if_material(style, paths[0], context.reporter)
-    panels = _preview(style, example, learner.painter_of(style))
-    write_files([(path, encode_style(style)), (preview, encode_picture(panels, preview))])
     return StyleFiles(path, preview)
 
 
@@ -88,13 +95,13 @@ def _paths(given: str | Path | Sequence[str | Path]) -> list[Path]:
     return [Path(given)] if isinstance(given, str | Path) else [Path(path) for path in given]
 
 
-def _preview(style: Style, example: Example, engine: Engine) -> Tensor:
+def _preview(painter: Painter, example: Example) -> Tensor:
     """The example, the lettering found in it, and new text."""
-    ink = example.glyph.coverage
-    layer = paint_text(style, engine, [PREVIEW_TEXT], default_font(), style.em)
+    ink, em = example.glyph.coverage, painter.style.em
+    layer = paint_text(painter, [PREVIEW_TEXT], em)
     panels = [
         example.picture.premultiplied,
         torch.cat([ink, ink, ink, torch.ones_like(ink)], 1),
-        over(layer, kept_backdrop(style, size_of(layer), style.em)),
+        over(layer, painter.backdrop(size_of(layer), em)),
     ]
     return torch.cat([resize(p, scaled(size_of(p), PREVIEW_HEIGHT / p.shape[2])) for p in panels], 3)

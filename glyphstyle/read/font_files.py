@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -91,24 +91,53 @@ def _instance(font: Font, choice: str) -> Font:
     return fixed
 
 
-def _installed(name: str) -> tuple[Path, int]:
-    """The file and face that have this full name, or else the most regular of this family."""
+def _installed_faces() -> Iterator[tuple[tuple[float, ...], str, hb.Face]]:
+    """How far each is from a regular style, its file, and the face."""
     from find_system_fonts_filename import FindSystemFontsFilenameException, get_system_fonts_filename
 
-    found = []
     with suppress(FindSystemFontsFilenameException):
-        for file in get_system_fonts_filename():
+        for file in sorted(get_system_fonts_filename()):
             blob = hb.Blob.from_file_path(file)
             for face in (hb.Face(blob, index) for index in range(hb.Face(blob).count)):
-                family = _plain(name) in _names(face, NAMES.FONT_FAMILY, NAMES.TYPOGRAPHIC_FAMILY)
-                if family or _plain(name) in _names(face, NAMES.FULL_NAME, NAMES.POSTSCRIPT_NAME):
-                    value, tags = hb.Font(face).get_style_value, hb.StyleTag
-                    odd = value(tags.ITALIC), abs(value(tags.WIDTH) - 100), abs(value(tags.WEIGHT) - REGULAR)
-                    found.append((odd, file, face.index))
+                value, tags = hb.Font(face).get_style_value, hb.StyleTag
+                odd = value(tags.ITALIC), abs(value(tags.WIDTH) - 100), abs(value(tags.WEIGHT) - REGULAR)
+                yield odd, file, face
+
+
+def _installed(name: str) -> tuple[Path, int]:
+    """The file and face that have this full name, or else the most regular of this family."""
+    kinds = NAMES.FONT_FAMILY, NAMES.TYPOGRAPHIC_FAMILY, NAMES.FULL_NAME, NAMES.POSTSCRIPT_NAME
+    found = [
+        (odd, file, face.index)
+        for odd, file, face in _installed_faces()
+        if _plain(name) in _names(face, *kinds)
+    ]
     if not found:
         raise InputError(f"There is no file and no installed font called '{name}'. Check the name.")
     _, file, index = min(found)
     return Path(file), index
+
+
+def installed_with(characters: Sequence[str], tags: Collection[str], weight: float) -> Iterator[Font]:
+    """The installed fonts that map some of `characters` and have rules for one of the script `tags`, if any.
+
+    Those with most come first, and of them the plain sans serifs nearest `weight`.
+    """
+    ranked = []
+    for (italic, *_), file, face in _installed_faces():
+        shaper, name = hb.Font(face), face.get_name(NAMES.FONT_FAMILY) or ""
+        count = sum(bool(shaper.get_nominal_glyph(ord(c))) for c in characters)
+        if count and (not tags or set(tags) & set(face.get_table_script_tags("GSUB"))):
+            odd = (
+                italic,
+                "Sans" not in name,
+                "Mono" in name,
+                abs(shaper.get_style_value(hb.StyleTag.WEIGHT) - weight),
+            )
+            ranked.append((-count, odd, len(name), file, face.index))
+    for *_, file, index in sorted(ranked):
+        with suppress(InputError):  # such as one of coloured pictures
+            yield read_font(f"{file}#{index}")
 
 
 def _unpacked(path: Path) -> bytes:

@@ -27,6 +27,9 @@ class Run:
     """Glyph id, x, y."""
     advance: float
 
+    def moved(self, right: float, up: float) -> Run:
+        return Run(tuple((glyph, x + right, y + up) for glyph, x, y in self.glyphs), self.advance)
+
 
 class Font:
     """One face of a font file."""
@@ -68,18 +71,23 @@ class Font:
         """0 where the font lacks it."""
         return self.shaper.get_nominal_glyph(ord(character)) or 0
 
-    def shape(self, text: str, tracking: float = 0) -> Run:
-        """Set one line, with `tracking` ems more after each glyph that advances."""
+    def shape(self, text: str, tracking: float = 0, direction: str = "", ligatures: bool = True) -> Run:
+        """Set one line, with `tracking` ems more after each cluster. `direction` is `ltr`, `rtl` or `ttb`."""
         buffer = hb.Buffer()
         buffer.add_str(text)
         buffer.guess_segment_properties()
         buffer.language = "und"  # not the machine's locale, which would choose regional forms
-        hb.shape(self.shaper, buffer)
-        placed, pen = [], 0
+        buffer.direction = direction or buffer.direction
+        hb.shape(self.shaper, buffer, None if ligatures else {"liga": False, "clig": False})
+        placed, pen, cluster = [], 0.0, None
         for info, at in zip(buffer.glyph_infos, buffer.glyph_positions or [], strict=True):
-            placed.append((info.codepoint, (pen + at.x_offset) / self.units, at.y_offset / self.units))
-            pen += at.x_advance + (tracking * self.units if at.x_advance else 0)
-        return Run(tuple(placed), pen / self.units)
+            pen += tracking * self.units * (cluster not in (None, info.cluster))
+            x, y = (
+                (at.x_offset, at.y_offset - pen) if direction == "ttb" else (pen + at.x_offset, at.y_offset)
+            )
+            placed.append((info.codepoint, x / self.units, y / self.units))
+            pen, cluster = pen + at.x_advance - at.y_advance, info.cluster
+        return Run(tuple(placed), pen / self.units + tracking * bool(placed))
 
     def alone(self, glyph: int) -> Run:
         """One glyph, by id."""

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
+
+from torch import Tensor
 
 from glyphstyle.errors import InputError
 from glyphstyle.interface.tensors import Style
 from glyphstyle.read.files import read_tensors
+from glyphstyle.read.looks import Look
 
 SUFFIX = ".gstyle"
-FORMAT = 1
+FORMAT = 2
 KEY = "glyphstyle"  # of the description, in the file's metadata
-OWN = "engine/"  # starts the names of the engine's tensors
-DRAWING = "drawing/"  # likewise of the user's glyphs, before a code point in hex
+OWN, DRAWING, PART = "engine/", "drawing/", "part/"  # start the names of tensors
 BACKDROP = "backdrop"
 
 
@@ -21,26 +25,45 @@ def is_style(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
+def _under(tensors: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
+    return {name.removeprefix(prefix): tensor for name, tensor in tensors.items() if name.startswith(prefix)}
+
+
+def _style(about: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> Style:
+    style = Style(
+        _under(tensors, OWN),
+        float(about["em"]),
+        float(about["reach"]),
+        tensors[BACKDROP] / 255 if BACKDROP in tensors else None,
+        dict(about["settings"]),
+        str(about["engine"]),
+        int(about["engine_version"]),
+        {name: float(value) for name, value in dict(about["example"]).items()},
+        {chr(int(code, 16)): tensor for code, tensor in _under(tensors, DRAWING).items()},
+        dict(about.get("look", {})),
+        str(about.get("fit", "")),
+        [
+            (float(part["weight"]), _style(part, _under(tensors, f"{PART}{number}/")))
+            for number, part in enumerate(about.get("parts", ()))
+        ],
+    )
+    Look(**style.look)
+    whole = all(
+        tensor.shape[1:] == (4, 2) and (tensor.abs() < 16).all() for tensor in style.drawings.values()
+    )
+    if not (
+        style.em > 0 and style.reach >= 0 and whole and all(0 < weight <= 1 for weight, _ in style.parts)
+    ):
+        raise ValueError
+    return style
+
+
 def read_style(path: Path) -> Style:
     tensors, metadata = read_tensors(path, "style")
     try:
         about = json.loads(metadata[KEY])
-        if about["format"] > FORMAT:
-            raise InputError(f"{path} was made by a newer glyphstyle. Upgrade glyphstyle to use it.")
-        style = Style(
-            {name.removeprefix(OWN): tensor for name, tensor in tensors.items() if name.startswith(OWN)},
-            float(about["em"]),
-            float(about["reach"]),
-            tensors[BACKDROP] / 255 if BACKDROP in tensors else None,
-            dict(about["settings"]),
-            str(about["engine"]),
-            int(about["engine_version"]),
-            {name: float(value) for name, value in dict(about["example"]).items()},
-            {chr(int(n.removeprefix(DRAWING), 16)): t for n, t in tensors.items() if n.startswith(DRAWING)},
-        )
-        whole = all(t.shape[1:] == (4, 2) and (t.abs() < 16).all() for t in style.drawings.values())
-        if not (style.em > 0 and style.reach >= 0 and whole):
-            raise ValueError
-    except (KeyError, TypeError, ValueError) as error:
+        if about["format"] <= FORMAT:
+            return _style(about, tensors)
+    except (KeyError, TypeError, ValueError, InputError) as error:
         raise InputError(f"{path} is damaged or is not a style. Make it again, or use a copy.") from error
-    return style
+    raise InputError(f"{path} was made by a newer glyphstyle. Upgrade glyphstyle to use it.")

@@ -65,9 +65,10 @@ class FontDraft:
                 like = source.glyph_id(" ") if advance < 1 else 0
                 self.put_drawn(space, Outline.of(), source.alone(like).advance if like else advance)
 
-    def put(self, glyph: int, outline: Outline, advance: float) -> None:
+    def put(self, glyph: int, outline: Outline, advance: float, refit: bool = True) -> None:
+        """Unless told to `refit`, its kerning and anchors stay as they are."""
         self.shapes[glyph] = encode_shape(outline, advance, self.source.units, self.cubic)
-        self.positioning.note(glyph, outline, advance)
+        self.positioning.note(glyph, outline if refit else None, advance)
 
     def put_drawn(self, character: str, outline: Outline, advance: float) -> None:
         """The user's own glyph, even for a character that the source lacks."""

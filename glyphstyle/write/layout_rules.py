@@ -75,10 +75,12 @@ class Positioning:
         self.kerned = {glyph for group in self.classes for glyph in group}
         self.sides: dict[int, Sides] = {}
 
-    def note(self, glyph: int, outline: Outline, advance: float) -> None:
+    def note(self, glyph: int, outline: Outline | None, advance: float) -> None:
+        """`outline` is None for a glyph that keeps its shape."""
         if glyph not in self.kerned and glyph not in self.anchors:
             return
         old, units = self.source.outline(glyph), self.source.units
+        outline = old if outline is None else outline
         self.sides[glyph] = np.stack(
             [sides_of(old, self.source.alone(glyph).advance), sides_of(outline, advance)]
         )

@@ -15,6 +15,6 @@ def glyphstyle_engines() -> list[EngineInfo]:
             weights=FOLDER / "tetgan-effects.safetensors",
             version=2,
             priority=100,
-            settings=("method",),
+            settings=("method", "texture"),
         )
     ]

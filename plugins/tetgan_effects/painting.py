@@ -127,7 +127,9 @@ class Painter:
             [0, 0, 0, 0, TEXTURE, 0],
         )
         made = self.texture.lay(_interleaved(guide), wanted[0, 0].numpy(), seed_of(small, context))
-        layer += resize(torch.from_numpy(made).permute(2, 0, 1)[None], size_of(layer), "bicubic")
+        layer += context.texture * resize(
+            torch.from_numpy(made).permute(2, 0, 1)[None], size_of(layer), "bicubic"
+        )
         if style.settings.get("wild"):
             layer *= 1 - DIM * _crowding(fine) * (-fine.depth * POINTS_PER_EM / fine.em / 2).clamp(0, 1)
         return _sharpened(layer, ink, fine.depth, glyph.coverage, glyph.em / style.em) if enlarged else layer

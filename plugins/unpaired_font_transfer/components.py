@@ -59,6 +59,7 @@ class Components(nn.Module):
         self.register_buffer("pulls", torch.zeros(GRID**2, count, 2))
         self.register_buffer("mix", torch.zeros(KINDS))
         self.register_buffer("usual", torch.zeros(2, GRID, GRID))
+        self.register_buffer("lean", torch.zeros(2, GRID, GRID))
         self._seen: Tensor | None = None
 
     def forward(self, glyphs: Tensor, kinds: Tensor, known: Tensor) -> Tensor:
@@ -66,7 +67,7 @@ class Components(nn.Module):
         if self._seen is None:
             self._seen = _directions(self.references)
         pulled = _likeness(_directions(F.adaptive_avg_pool2d(glyphs, SEEN)), self._seen) @ self.pulls
-        return pulled.movedim(0, -1).unflatten(2, (GRID, GRID)) + self._mixed(kinds, known)
+        return pulled.movedim(0, -1).unflatten(2, (GRID, GRID)) + self._mixed(kinds, known) + self.lean
 
     def _mixed(self, kinds: Tensor, known: Tensor) -> Tensor:
         return (kinds.movedim(1, -1) @ self.mix - self.usual) * known.view(-1, 1, 1, 1)
@@ -89,7 +90,8 @@ class Components(nn.Module):
             self.mix.copy_(_least_misses(rows, (ink * known).flatten().repeat_interleave(2)))
             self.mix *= count / (count + SHY)
             self.usual.copy_((kinds[known].movedim(1, -1) @ self.mix).mean(0))
-        self.pulls.copy_(inverse @ _by_cell(left - self._mixed(kinds, known)))
+        self.lean.copy_(left.mean(0))
+        self.pulls.copy_(inverse @ _by_cell(left - self.lean - self._mixed(kinds, known)))
 
 
 def _least_misses(rows: Tensor, weights: Tensor) -> Tensor:

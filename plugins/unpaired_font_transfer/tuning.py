@@ -28,6 +28,7 @@ from glyphstyle_plugins.unpaired_font_transfer.skeletons import Skeletons, knows
 STEPS = {"quick": 50, "normal": 500, "best": 3000}
 PIECES, FINISHING_RATE = 24, 1e-3  # for the finisher, which takes as many steps
 FINISHED = {"quick": 48, "normal": 256, "best": 1024}  # samples that it learns from
+FORGOTTEN = 0.5  # share of the layout's tuning that is undone, since components generalize from it better
 ALIGNED = 0.8  # overlap with a sample from which its drawing teaches the finisher
 FEWEST_REFERENCES, MOST_REFERENCES = 8, 640  # pairs; the time to fit them grows with the cube
 MOST_EPOCHS = 40  # more, and a few samples are learned by heart
@@ -180,6 +181,10 @@ def _finisher(lesson: Lesson, finisher: Finisher, context: Context) -> Finisher:
 
 def _components(lesson: Lesson, skeletons: Skeletons, sources: Glyphs, targets: Tensor) -> Components:
     form, measured = lesson.form, []
+    for tuned, pretrained in zip(
+        form.generator.layout.parameters(), lesson.plain.generator.layout.parameters(), strict=True
+    ):
+        tuned.lerp_(pretrained, FORGOTTEN)
     for source, target in zip(
         sources.coverage.to(lesson.device).split(BATCH), targets.split(BATCH), strict=True
     ):

@@ -91,9 +91,9 @@ def test_lines_and_a_made_font(gold, hand):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({}, "either --text or --glyph"),
+        ({}, "one thing to draw"),
         ({"text": " \n"}, "nothing to draw"),
-        ({"text": "a한"}, r"no 한 \(U\+D55C\)"),
+        ({"text": "a\U0010fff0"}, r"No font here has \(U\+10FFF0\)"),
         ({"text": "a" * 2001}, "2,000 characters"),
         ({"text": "永" * 50, "size": 4096}, "smaller --size"),
         ({"text": "永" * 1500, "size": 8}, "shorter lines"),

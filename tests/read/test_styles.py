@@ -19,7 +19,7 @@ def test_a_style_survives_reading_and_writing(gold):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format": 2}, "newer glyphstyle"),
+        ({"format": 3}, "newer glyphstyle"),
         ({"engine_version": 99}, "newer version of tetgan-effects"),
         ({"engine": "gone"}, "needs the engine 'gone'"),
         ({"em": 0}, "damaged"),

@@ -1,4 +1,4 @@
-"""The steps that the effect jobs share: from a picture to a style, and from a style to a picture."""
+"""From pictures of an effect to a style."""
 
 from __future__ import annotations
 
@@ -6,32 +6,26 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import torch
 from torch import Tensor
 
 from glyphstyle.errors import InputError
-from glyphstyle.imaging.backdrop import extend
-from glyphstyle.imaging.filters import Size, over, resize, scaled, size_of
+from glyphstyle.imaging.filters import Size, resize, scaled, size_of
 from glyphstyle.interface.context import Reporter
 from glyphstyle.interface.engines import Destylizer, GuidedDestylizer, MaterialEngine
 from glyphstyle.interface.tensors import Example, Painted, Style
 from glyphstyle.jobs.engines import Engine
 from glyphstyle.quality.measures import has_ink, stroke_widths
 from glyphstyle.read.examples import Given
-from glyphstyle.read.fonts import Font, default_font
 from glyphstyle.read.lettering import as_glyph
-from glyphstyle.read.pictures import MOST_PIXELS
-from glyphstyle.read.text import TRACKING, set_text, weight_to_match
 
 # An example is learned at no more than this size, which bounds the time taken and the style's file.
 LARGEST_EM, MOST_EXAMPLE_PIXELS = 400, 1_000_000
 HEAVY = 0.13  # ems; the strokes that show most of a material
-AIR = 0.08  # ems of backdrop beyond the effect's reach
 
 
 def learn_effect(given: Sequence[Given], engine: Engine) -> tuple[Style, Example]:
     """The style that the pictures share, and the first of them as the engine saw it."""
-    glyphs = [as_glyph(_lettering(one, engine)) for one in given]
+    glyphs = [as_glyph(lettering_of(one, engine)) for one in given]
     for one, glyph in zip(given, glyphs, strict=True):
         if not has_ink(glyph.coverage):
             if len(given) > 1 or one.hints is not None or engine.context.settings:
@@ -57,7 +51,7 @@ def learn_effect(given: Sequence[Given], engine: Engine) -> tuple[Style, Example
     return replace(style, example=measures, backdrop=backdrop), examples[0]
 
 
-def _lettering(given: Given, engine: Engine) -> Tensor:
+def lettering_of(given: Given, engine: Engine) -> Tensor:
     if given.mask is not None:
         return given.mask
     finder = engine.helper(Destylizer if given.hints is None else GuidedDestylizer)
@@ -87,28 +81,3 @@ def tell_if_material(style: Style, path: Path, reporter: Reporter) -> None:
             f"No lettering was found in {path}, so it is used as a material. "
             "If it has some, give learn-style a --scribble or a --mask."
         )
-
-
-def paint_text(style: Style, engine: Engine, lines: list[str], font: Font, em: float) -> Tensor:
-    """The effect on `lines` as a premultiplied layer. The default font takes the example's weight."""
-    fitted = font is default_font()
-    bolder = weight_to_match(font, style.example["stroke"]) if fitted else 0
-    page = set_text(lines, font, em, style.reach + AIR, bolder, TRACKING * fitted)
-    # Engines work at the example's scale, however small the text is set.
-    if page.lines.coverage[0].numel() * (style.em / em) ** 2 > MOST_PIXELS:
-        raise InputError("A line of the text is too long for this style. Break it into shorter lines.")
-    layer = torch.zeros(1, 4, *page.size)
-    for row in engine.context.reporter.track(range(len(page.tops)), "Painting"):
-        line = engine.paint(style, page.lines.take([row])).premultiplied
-        strip = layer.narrow(2, page.tops[row], line.shape[2])
-        strip.copy_(over(line, strip))
-    return layer
-
-
-def kept_backdrop(style: Style, size: Size, em: float) -> Tensor:
-    """The example's backdrop at `size`, to the scale of lettering `em` pixels high."""
-    if style.backdrop is None:
-        return torch.zeros(1, 4, *size)
-    if size == (style.example["height"], style.example["width"]) and em == style.example["em"]:
-        return resize(style.backdrop, size, "bicubic").clamp(0, 1)
-    return resize(extend(style.backdrop, scaled(size, style.em / em)), size, "bicubic").clamp(0, 1)
