@@ -8,6 +8,7 @@ from multiprocessing import current_process
 from pathlib import Path
 from typing import TypeVar, cast
 
+import cv2
 import torch
 from torch.utils.data import DataLoader, Dataset
 
@@ -62,15 +63,13 @@ def spread_out(
         except GlyphstyleError as error:
             return error
 
-    batches = iter(
-        DataLoader(
-            cast(Dataset[Item], items),
-            BATCH,
-            collate_fn=batch,
-            num_workers=cores,
-            multiprocessing_context="fork",
-        )
+    loader = DataLoader(
+        cast(Dataset[Item], items), BATCH, collate_fn=batch, num_workers=cores, multiprocessing_context="fork"
     )
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)  # its threads would not be there after a fork, and a worker would wait for them
+    batches = iter(loader)
+    cv2.setNumThreads(threads)
     for _ in context.reporter.track(range(len(batches)), label):
         if isinstance(results := next(batches), GlyphstyleError):
             raise results

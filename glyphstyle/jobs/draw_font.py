@@ -13,6 +13,7 @@ from glyphstyle.jobs.engines import Engine
 from glyphstyle.jobs.glyph_store import GlyphStore, Made, storable
 from glyphstyle.outlines.tracing import TOLERANCE, trace_glyph
 from glyphstyle.quality.strokes import Verdict, judge
+from glyphstyle.read.charsets import charset_of
 from glyphstyle.read.fonts import Font
 from glyphstyle.read.grid import grid, nudge_of, on_grid
 
@@ -20,7 +21,8 @@ BATCH, CHUNK = 16, 128  # glyphs that are drawn together, and whose failures are
 CAUTIONS = (0.15, 0.55)  # of the second and third tries
 VERSIONS = (0.0, 0.3, 0.6, 0.15, 0.9, 0.45)  # the caution with which each redoing starts
 JITTER = 0.012  # ems by which a later try moves the source, so that the networks see it afresh
-JOINING = [chr(code) for code in range(0x2500, 0x25A0)]  # box drawing and blocks, which must meet exactly
+# Box drawing and blocks must meet exactly, and solid shapes and white-on-black figures have no strokes.
+FIGURES = charset_of("U+24EB-24F4,U+24FF-27BF,U+2B00-2BFF,U+1F150-1F18F")
 
 
 def fingerprint(style: Style) -> str:
@@ -68,7 +70,7 @@ def draw_glyphs(
     store: GlyphStore,
 ) -> Iterator[tuple[int, Made]]:
     """Each glyph that can be redrawn, even those that only layout rules reach. Wrecks are left out."""
-    kept = {0, *skipped, *map(source.glyph_id, JOINING)}
+    kept = {0, *skipped, *map(source.glyph_id, FIGURES)}
     glyphs = [
         glyph for glyph in range(source.face.glyph_count) if glyph not in kept and nudge_of(source, glyph)
     ]

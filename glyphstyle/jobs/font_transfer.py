@@ -144,6 +144,8 @@ def font_transfer(
     verdicts = {c: found[glyph] for c in rest if (glyph := plain.glyph_id(c)) in found}
     unchanged = [c for c in rest if c not in verdicts and plain.glyph_id(c) not in draft.shapes]
 
+    drawn += [c for c in rest if c not in verdicts and c not in unchanged]  # they share a drawn glyph
+
     font, command = Font(draft.finish(name), name=str(path)), _command(arguments | {"output": path})
     proof_path = free_name(path.with_name(f"{path.stem}-proof.html"), work.is_taken)
     doubtful, table = doubtful_first(verdicts), free_name(work.doubtful, work.is_taken)
@@ -226,7 +228,7 @@ def _letterform(
     _available(asked, source, frozenset(vouched))
     write_file(work.labels, encode_labels(labels))
     outlines = {
-        c: trace_glyph(vouched[c].drawing(), TOLERANCE)
+        c: trace_glyph(vouched[c].drawing(), TOLERANCE, TOLERANCE / 2)
         for c in reporter.track(sorted(vouched), "Tracing the samples")
     }
     drawings = {c: torch.view_as_real(torch.from_numpy(o.segments)).float() for c, o in outlines.items() if o}

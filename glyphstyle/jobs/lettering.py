@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -99,10 +99,11 @@ class Sprite:
 
 
 class SpriteMaker:
-    """Paints glyphs of `font`, which is `whole` or a part of it, `em` pixels high."""
+    """Silently paints glyphs of `font`, which is `whole` or a part of it, `em` pixels high."""
 
     def __init__(self, painter: Painter, whole: Font, font: Font, em: int) -> None:
-        self.painter, self.font, self.em = painter, font, em
+        self.font, self.em = font, em
+        self.painter = Painter(painter.style, replace(painter.context, reporter=Reporter()), "The style")
         self.bolder = bolder_for(whole, painter.style.example["stroke"])
 
     def __call__(self, glyph: int, box: tuple[float, float, float, float] | None = None) -> Sprite:

@@ -77,6 +77,7 @@ def _flat(run: Points, start: int, up: complex, tolerance: float, shortest: int)
 def _flats(run: Points, tolerance: float, drift: float) -> list[tuple[int, int, complex]]:
     """The upright and level stretches of `run`, which is moved onto them: first, last and direction."""
     found, start, last = [(0, 0, 0j) for _ in range(0)], 0, len(run) - 1
+    tolerance = min(tolerance, drift)
     while start < last:
         step = run[min(start + 3, last)] - run[start]
         up = 1j if abs(step.real) > abs(step.imag) else 1 + 0j

@@ -15,7 +15,7 @@ SPECK = 5.0  # square pixels
 TOLERANCE = 0.35  # pixels that an outline may stray
 
 
-def trace(coverage: Tensor, tolerance: float = TOLERANCE, drift: float = 0) -> Outline:
+def trace(coverage: Tensor, tolerance: float = TOLERANCE, drift: float = TOLERANCE) -> Outline:
     """The edges of `coverage` `[1, 1, H, W]`, in pixels from its top left corner.
 
     A long edge within `drift` pixels of upright or level is made exactly so.
@@ -42,7 +42,7 @@ def trace(coverage: Tensor, tolerance: float = TOLERANCE, drift: float = 0) -> O
     return Outline(segments[segments[:, 0] != segments[:, 3]])
 
 
-def trace_glyph(glyph: Glyphs, tolerance: float = TOLERANCE, drift: float = 0) -> Outline:
+def trace_glyph(glyph: Glyphs, tolerance: float = TOLERANCE, drift: float = TOLERANCE) -> Outline:
     """One glyph in ems, from the middle of its advance."""
     x, y = glyph.origin
     return trace(glyph.coverage, tolerance, drift).moved(complex(-x, y) / glyph.em, 1 / glyph.em).merged()

@@ -52,6 +52,7 @@ class Components(nn.Module):
     pulls: Tensor
     mix: Tensor
     usual: Tensor
+    lean: Tensor
 
     def __init__(self, count: int) -> None:
         super().__init__()

@@ -33,7 +33,8 @@ ALIGNED = 0.8  # overlap with a sample from which its drawing teaches the finish
 FEWEST_REFERENCES, MOST_REFERENCES = 8, 640  # pairs; the time to fit them grows with the cube
 MOST_EPOCHS = 40  # more, and a few samples are learned by heart
 RATE, UNPAIRED_RATE = 6e-4, 1e-4  # faster, and `L_TID` teaches the generator to change nothing
-UNEVENNESS, DRIFT = 0.5, 1.0  # pixels by which a drawn edge ripples, and a long one strays from true
+# Pixels by which a drawn edge ripples, and a long one strays from true: in a written and a built face.
+TRACING = {"unevenness": (0.35, 0.5), "drift": (0.1, 1.0)}
 ZOOM = 0.05
 WEIGHTS = {"gan_weight": ADVERSARIAL, "const_weight": 0.01, "tid_weight": 0.1, "tv_weight": 0.01}
 UNPAIRED = (0.02, 0.2)  # share of unpaired steps when all samples are known, and when none is
@@ -154,11 +155,9 @@ def tune(pretrained: Pretrained, samples: Glyphs, source: Glyphs, context: Conte
         _match_weight(
             form, source.take(torch.randperm(len(source))[:48].tolist()), lesson.targets[:256], False
         )
-    return Style(
-        stored(form),
-        samples.em,
-        settings={"unevenness": UNEVENNESS, "drift": DRIFT * float(form.rigidity.min())},
-    )
+    built = float(form.rigidity.min())
+    settings = {name: low + built * (high - low) for name, (low, high) in TRACING.items()}
+    return Style(stored(form), samples.em, settings=settings)
 
 
 def _finisher(lesson: Lesson, finisher: Finisher, context: Context) -> Finisher:
