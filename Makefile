@@ -9,7 +9,7 @@ demo: setup
 	$(BIN)/glyphstyle stylize --style examples/flame.png --font demo/hand.ttf --text 明月光 -o demo/flame-hand.png
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
 # mypy cannot follow the package names that pyproject.toml maps, so it gets links under those names.
 lint: setup

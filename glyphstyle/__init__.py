@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from glyphstyle.jobs.atlas import atlas
     from glyphstyle.jobs.color_font import color_font
     from glyphstyle.jobs.destylize import destylize
+    from glyphstyle.jobs.evaluate import evaluate
     from glyphstyle.jobs.exchange import exchange
     from glyphstyle.jobs.font_transfer import font_transfer
     from glyphstyle.jobs.learn_style import learn_style
@@ -41,6 +42,7 @@ __all__ = [
     "atlas",
     "color_font",
     "destylize",
+    "evaluate",
     "exchange",
     "font_transfer",
     "learn_style",

@@ -11,7 +11,14 @@ from torch import Tensor
 from glyphstyle.host import host
 from glyphstyle.imaging.filters import over
 from glyphstyle.interface.context import Context
-from glyphstyle.interface.engines import Destylizer, EffectEngine, EffectPainter, Trainable
+from glyphstyle.interface.engines import (
+    Destylizer,
+    EffectEngine,
+    EffectPainter,
+    Trainable,
+    TrainingData,
+    Turn,
+)
 from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 from glyphstyle.jobs.engines import Engine
 from glyphstyle.quality.measures import overlap, stroke_widths
@@ -34,8 +41,8 @@ def check_engine(name: str) -> None:
         assert engine.follows(EffectPainter), "it cannot paint"
     if engine.follows(Trainable):
         with torch.enable_grad():
-            course = engine.course([default_font()], [default_font()])
-            course.prepare(0, 1)
+            course = engine.course(TrainingData([default_font()], [default_font()]))
+            course.prepare(Turn())
             torch.stack(list(course.losses().values())).sum().backward()
         gradients = [p.grad for p in course.networks.parameters() if p.grad is not None]
         assert any(g.any() for g in gradients), "its losses do not reach its networks"

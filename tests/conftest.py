@@ -1,9 +1,18 @@
+import os
+import shutil
+
 import pytest
+import torch
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
-from support import CHROMIUM, EXAMPLES
+from support import CHROMIUM, EXAMPLES, install
 
 import glyphstyle
+from glyphstyle_plugins.unpaired_font_transfer import tuning
+
+# Tests run side by side, one to a core.
+os.environ["OMP_NUM_THREADS"] = "1"
+torch.set_num_threads(1)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -28,6 +37,19 @@ def hand(tmp_path_factory):
     """The example samples' font."""
     path = tmp_path_factory.mktemp("hand") / "My Hand.ttf"
     return glyphstyle.font_transfer(EXAMPLES / "source.otf", EXAMPLES / "samples", path, effort="quick")
+
+
+@pytest.fixture(scope="session")
+def outside(tmp_path_factory):
+    """Where the example plugin is installed."""
+    folder = tmp_path_factory.mktemp("plugin")
+    return install(shutil.copytree(EXAMPLES / "plugin", folder / "source"), folder / "site")
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    """Letterforms are tuned for only a few steps, in tests of something else."""
+    monkeypatch.setitem(tuning.STEPS, "quick", 4)
 
 
 @pytest.fixture

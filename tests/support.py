@@ -2,16 +2,25 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
+import torch
 import uharfbuzz as hb
 from PIL import Image
 
 from glyphstyle import Reporter
+from glyphstyle.imaging.filters import over
+from glyphstyle.interface.context import Context
+from glyphstyle.jobs.painter import Painter
 from glyphstyle.read.fonts import default_font
+from glyphstyle.read.lettering import as_glyph
+from glyphstyle.read.ready_made import ready_made
+from glyphstyle.write.files import write_file
+from glyphstyle.write.pictures import encode_picture
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
@@ -27,6 +36,39 @@ def run(*words, cwd=None, code=0, **environment):
     assert done.returncode == code, done.stderr
     assert "Traceback" not in done.stderr
     return done
+
+
+def torchrun(*words, code=0, program=("-m", "glyphstyle")):
+    """The command in two processes, which meet on loopback."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    start = [
+        COMMAND.with_name("torchrun"),
+        "--nproc-per-node=2",
+        "--master-addr=127.0.0.1",
+        f"--master-port={port}",
+    ]
+    environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0"}
+    done = subprocess.run(
+        [*start, *program, *map(str, words)], capture_output=True, text=True, env=environment
+    )
+    assert done.returncode == code, done.stderr
+    return done
+
+
+def write_pairs(folder, styles=("gold", "neon"), apart=False):
+    """Ready-made styles on four glyphs each, in TET-GAN's layout or with their masks `apart`."""
+    for style in styles:
+        painter = Painter(ready_made()[style], Context(), style)
+        for number, character in enumerate("永字国和", 1):
+            glyph = as_glyph(drawn(character, 256, 190), 190)
+            styled = over(painter.paint(glyph), painter.backdrop((256, 256), 190))[:, :3]
+            plain = torch.cat([glyph.coverage, glyph.depth / 255, -glyph.depth / 255], 1)
+            parts = {"styled": styled, "masks": glyph.coverage}
+            if not apart:
+                parts = {"train" if number < 3 else "val": torch.cat([plain, styled], 3)}
+            for part, picture in parts.items():
+                write_file(path := Path(folder, style, part, f"{number}.png"), encode_picture(picture, path))
 
 
 def install(project, folder):

@@ -1,21 +1,14 @@
 import gzip
 import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, install, pixels, run
+from support import EXAMPLES, pixels, run
 
 BUILT_IN = {"tetgan-effects", "unpaired-font-transfer", "image-quilting", "layered-effects"}
-
-
-@pytest.fixture(scope="module")
-def outside(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("plugin")
-    return install(shutil.copytree(EXAMPLES / "plugin", folder / "source"), folder / "site")
 
 
 def engines(**environment):

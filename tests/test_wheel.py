@@ -57,6 +57,16 @@ def test_font_transfer(site):
     Path("dir").mkdir()
     for sample in sorted((EXAMPLES / "samples").iterdir())[::8]:
         shutil.copy(sample, "dir")
-    done = run("font-transfer", "src.otf", "--target-samples", "dir/", "--effort", "quick", PYTHONPATH=site)
+    done = run(
+        "font-transfer",
+        "src.otf",
+        "--target-samples",
+        "dir/",
+        "--effort",
+        "quick",
+        "--text",
+        "明月",
+        PYTHONPATH=site,
+    )
     assert done.stdout.split() == ["dir.ttf", "dir-proof.html"]
     assert sanitized("dir.ttf")

@@ -13,6 +13,7 @@ from glyphstyle.cli.options import (
     Charset,
     Device,
     EffectScale,
+    Encoding,
     Engine,
     Family,
     Force,
@@ -27,7 +28,7 @@ from glyphstyle.cli.options import (
     Texture,
     Weights,
 )
-from glyphstyle.cli.output import reporting, show
+from glyphstyle.cli.output import call, show
 
 Font = Annotated[str | None, Option(help=f"The shapes: {FONT}", show_default="the bundled font")]
 Size = Annotated[int, Option(help="Pixels to the em.")]
@@ -39,6 +40,7 @@ def color_font(
     charset: Charset = None,
     text: Text = None,
     text_file: TextFile = None,
+    encoding: Encoding = "utf-8",
     output: Annotated[Path | None, Option("--output", "-o", help="The .ttf to write.")] = None,
     size: Size = 128,
     tables: Annotated[str, Option(help="svg, sbix, or both.")] = "svg,sbix",
@@ -57,13 +59,7 @@ def color_font(
     quiet: Quiet = False,
 ) -> None:
     """Make an effect into a colour font that can be installed."""
-    with reporting(quiet) as reporter:
-        made = glyphstyle.color_font(
-            style, output, font=font, charset=charset, text=text, text_file=text_file, size=size,
-            tables=tables, family=family, hue=hue, saturation=saturation, brightness=brightness,
-            effect_scale=effect_scale, texture=texture, engine=engine, weights=weights, force=force,
-            seed=seed, device=device, reporter=reporter,
-        )  # fmt: skip
+    made = call(glyphstyle.color_font, locals())
     show(asdict(made), [made.font], as_json)
 
 
@@ -73,6 +69,7 @@ def atlas(
     charset: Charset = None,
     text: Text = None,
     text_file: TextFile = None,
+    encoding: Encoding = "utf-8",
     output: Annotated[Path | None, Option("--output", "-o", help="The .fnt to write.")] = None,
     size: Size = 64,
     padding: Annotated[int, Option(help="Clear pixels around each glyph.")] = 1,
@@ -91,11 +88,5 @@ def atlas(
     quiet: Quiet = False,
 ) -> None:
     """Pack an effect's glyphs into pages with a BMFont file, for game engines."""
-    with reporting(quiet) as reporter:
-        made = glyphstyle.atlas(
-            style, output, font=font, charset=charset, text=text, text_file=text_file, size=size,
-            padding=padding, page_size=page_size, hue=hue, saturation=saturation, brightness=brightness,
-            effect_scale=effect_scale, texture=texture, engine=engine, weights=weights, force=force,
-            seed=seed, device=device, reporter=reporter,
-        )  # fmt: skip
+    made = call(glyphstyle.atlas, locals())
     show(asdict(made), [made.fnt, made.xml, *made.pages], as_json)

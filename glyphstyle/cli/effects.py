@@ -15,6 +15,7 @@ from glyphstyle.cli.options import (
     Device,
     EffectScale,
     Effort,
+    Encoding,
     Engine,
     Force,
     Hue,
@@ -27,7 +28,7 @@ from glyphstyle.cli.options import (
     Texture,
     Weights,
 )
-from glyphstyle.cli.output import reporting, show
+from glyphstyle.cli.output import call, show
 from glyphstyle.interface.context import Align
 
 SCRIBBLE = "Red strokes on the lettering and blue ones off it, to correct what is found."
@@ -36,7 +37,8 @@ SCRIBBLE = "Red strokes on the lettering and blue ones off it, to correct what i
 def stylize(
     style: Style,
     text: Annotated[str | None, Option(help="What to write.")] = None,
-    text_file: Annotated[Path | None, Option(help="A UTF-8 file with what to write.")] = None,
+    text_file: Annotated[Path | None, Option(help="A file with what to write.")] = None,
+    encoding: Encoding = "utf-8",
     glyph: Annotated[
         Path | None, Option(help="A picture of a shape, or a folder of them, instead of text.")
     ] = None,
@@ -65,14 +67,7 @@ def stylize(
     quiet: Quiet = False,
 ) -> None:
     """Put an effect on text or on shapes."""
-    with reporting(quiet) as reporter:
-        paths = glyphstyle.stylize(
-            style, text, output, glyph=glyph, font=font, size=size, background=background, method=method,
-            text_file=text_file, each=each, charset=charset, align=align, tracking=tracking,
-            line_height=line_height, vertical=vertical, hue=hue, saturation=saturation,
-            brightness=brightness, effect_scale=effect_scale, texture=texture,
-            effort=effort, engine=engine, weights=weights, seed=seed, device=device, reporter=reporter,
-        )  # fmt: skip
+    paths = call(glyphstyle.stylize, locals())
     show({"pictures": paths}, paths, as_json)
 
 
@@ -94,11 +89,7 @@ def learn_style(
     quiet: Quiet = False,
 ) -> None:
     """Learn an effect from a picture, and save it with a preview."""
-    with reporting(quiet) as reporter:
-        files = glyphstyle.learn_style(
-            pictures, output, mask=mask, scribble=scribble, method=method, effort=effort, engine=engine,
-            weights=weights, force=force, seed=seed, device=device, reporter=reporter,
-        )  # fmt: skip
+    files = call(glyphstyle.learn_style, locals())
     show(asdict(files), [files.style, files.preview], as_json)
 
 
@@ -115,14 +106,5 @@ def destylize(
     quiet: Quiet = False,
 ) -> None:
     """Recover the plain lettering from under an effect."""
-    with reporting(quiet) as reporter:
-        paths = glyphstyle.destylize(
-            picture,
-            output,
-            scribble=scribble,
-            engine=engine,
-            weights=weights,
-            device=device,
-            reporter=reporter,
-        )
+    paths = call(glyphstyle.destylize, locals())
     show({"pictures": paths}, paths, as_json)

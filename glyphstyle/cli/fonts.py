@@ -12,18 +12,19 @@ from glyphstyle.cli.options import (
     Charset,
     Device,
     Effort,
+    Encoding,
     Engine,
     Family,
     Force,
     Json,
+    Pairing,
     Quiet,
     Seed,
     Text,
     TextFile,
     Weights,
 )
-from glyphstyle.cli.output import reporting, show
-from glyphstyle.interface.context import Pairing
+from glyphstyle.cli.output import call, show
 
 
 def _weight(loss: str) -> object:
@@ -39,6 +40,7 @@ def font_transfer(
     charset: Charset = None,
     text: Text = None,
     text_file: TextFile = None,
+    encoding: Encoding = "utf-8",
     sheet_text: Annotated[str | None, Option(help="The characters in the boxes of a ruled sheet.")] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A .ttf, .otf, .woff2 or .ufo, or a folder for pictures.")
@@ -55,7 +57,7 @@ def font_transfer(
         bool, Option("--relearn", help="Learn from samples added since the last run.")
     ] = False,
     effort: Effort = "normal",
-    pairing: Annotated[Pairing, Option(help="How samples are matched with the source's glyphs.")] = "auto",
+    pairing: Pairing = "auto",
     gan_weight: Annotated[float | None, _weight("L_GAN")] = None,
     const_weight: Annotated[float | None, _weight("L_CONST")] = None,
     tid_weight: Annotated[float | None, _weight("L_TID")] = None,
@@ -69,14 +71,7 @@ def font_transfer(
     quiet: Quiet = False,
 ) -> None:
     """Make a whole font in the letterform of a few samples."""
-    with reporting(quiet) as reporter:
-        made = glyphstyle.font_transfer(
-            source, target_samples, output, charset=charset, text=text, text_file=text_file, effort=effort,
-            sheet_text=sheet_text, format=format, family=family, extend=extend, redo=redo, relearn=relearn,
-            pairing=pairing, gan_weight=gan_weight, const_weight=const_weight, tid_weight=tid_weight,
-            tv_weight=tv_weight, engine=engine, weights=weights, force=force, seed=seed, device=device,
-            reporter=reporter,
-        )  # fmt: skip
+    made = call(glyphstyle.font_transfer, locals())
     show(asdict(made), [made.font, made.proof], as_json)
 
 
@@ -87,17 +82,14 @@ def template(
     charset: Charset = None,
     text: Text = None,
     text_file: TextFile = None,
+    encoding: Encoding = "utf-8",
     output: Annotated[Path | None, Option("--output", "-o", help="The .pdf or .png to write.")] = None,
     force: Force = False,
     as_json: Json = False,
     quiet: Quiet = False,
 ) -> None:
     """Make sheets to draw on, with the characters that teach most."""
-    with reporting(quiet) as reporter:
-        made = glyphstyle.template(
-            output, font=font, count=count, have=have, charset=charset, text=text, text_file=text_file,
-            force=force, reporter=reporter,
-        )  # fmt: skip
+    made = call(glyphstyle.template, locals())
     show(asdict(made), made.sheets, as_json)
 
 
@@ -115,15 +107,5 @@ def proof(
     quiet: Quiet = False,
 ) -> None:
     """Show every glyph of a font on one page, the most doubtful first."""
-    with reporting(quiet) as reporter:
-        made = glyphstyle.proof(
-            font,
-            output,
-            source=source,
-            engine=engine,
-            weights=weights,
-            force=force,
-            device=device,
-            reporter=reporter,
-        )
+    made = call(glyphstyle.proof, locals())
     show(asdict(made), [made.page], as_json)

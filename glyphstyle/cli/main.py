@@ -50,6 +50,7 @@ def build_app() -> typer.Typer:
         fonts.template,
         fonts.proof,
         engines.train,
+        engines.evaluate,
         engines.plugins,
     ):
         app.command()(command)

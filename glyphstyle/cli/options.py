@@ -15,8 +15,9 @@ Weights = Annotated[
 ]
 Effort = Annotated[context.Effort, Option(help="How long to learn.")]
 Method = Annotated[context.Method, Option(help="paper draws with TET-GAN's networks alone.")]
+Pairing = Annotated[context.Pairing, Option(help="How samples are matched with the source's glyphs.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
-Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
+Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")]
 Force = Annotated[bool, Option("--force", help="Replace the output if it exists.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress and no notes.")]
@@ -25,7 +26,8 @@ FONT = "a file or an installed family, and after # a face or an instance."
 SETS = "ascii, latin, kana, gb2312, gbk, big5, jis, ksx1001, a first level like jis-1, or U+4E00-4EFF"
 Charset = Annotated[str | None, Option(help=f"Only these sets, joined by commas: {SETS}.")]
 Text = Annotated[str | None, Option(help="Only these characters.")]
-TextFile = Annotated[Path | None, Option(help="Only the characters of this UTF-8 file.")]
+TextFile = Annotated[Path | None, Option(help="Only the characters of this file.")]
+Encoding = Annotated[str, Option(help="Of text files and tables, such as gbk or shift_jis.")]
 Family = Annotated[str | None, Option(help="The font's name.", show_default="as the file")]
 
 Style = Annotated[str, Option(help="A name from `glyphstyle styles`, a picture of an effect, or a .gstyle.")]

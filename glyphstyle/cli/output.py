@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -15,11 +15,12 @@ from rich.text import Text
 
 from glyphstyle.errors import GlyphstyleError
 from glyphstyle.interface.context import Reporter
+from glyphstyle.launch import rank
 
 T = TypeVar("T")
 SECONDS_BETWEEN_LINES = 10  # of progress, where stderr is a file or a pipe
 
-messages = Console(stderr=True)
+messages = Console(stderr=True, quiet=rank() > 0)
 
 
 def say(message: str, colour: str = "") -> None:
@@ -29,7 +30,8 @@ def say(message: str, colour: str = "") -> None:
 
 
 def show(result: Mapping[str, object], paths: Iterable[Path | str], as_json: bool) -> None:
-    print(json.dumps(result, default=str) if as_json else "\n".join(map(str, paths)))
+    if not rank():
+        print(json.dumps(result, default=str) if as_json else "\n".join(map(str, paths)))
 
 
 class Log(Reporter):
@@ -72,6 +74,14 @@ class Bars(Log):
                 self.bars.advance(task)
         finally:
             self.bars.remove_task(task)
+
+
+def call(job: Callable[..., T], options: Mapping[str, object]) -> T:
+    """Run `job` with a command's `options`, which have its parameters' names."""
+    given = {name: value for name, value in options.items() if value is not None}
+    del given["as_json"]
+    with reporting(bool(given.pop("quiet"))) as reporter:
+        return job(**given, reporter=reporter)
 
 
 @contextmanager

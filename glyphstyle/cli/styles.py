@@ -22,7 +22,7 @@ from glyphstyle.cli.options import (
     Texture,
     Weights,
 )
-from glyphstyle.cli.output import reporting, show
+from glyphstyle.cli.output import call, show
 
 
 def styles(
@@ -32,8 +32,7 @@ def styles(
     quiet: Quiet = False,
 ) -> None:
     """List the ready-made styles, or draw a gallery of them."""
-    with reporting(quiet) as reporter:
-        found = glyphstyle.styles(output, text=text, reporter=reporter)
+    found = call(glyphstyle.styles, locals())
     show(asdict(found), [found.gallery] if found.gallery else found.names, as_json)
 
 
@@ -55,12 +54,7 @@ def mix(
     quiet: Quiet = False,
 ) -> None:
     """Blend styles, or save one with its adjustments."""
-    with reporting(quiet) as reporter:
-        files = glyphstyle.mix(
-            styles, output, background=background, hue=hue, saturation=saturation, brightness=brightness,
-            effect_scale=effect_scale, texture=texture, engine=engine, weights=weights, force=force,
-            seed=seed, device=device, reporter=reporter,
-        )  # fmt: skip
+    files = call(glyphstyle.mix, locals())
     show(asdict(files), [files.style, files.preview], as_json)
 
 
@@ -76,8 +70,5 @@ def exchange(
     quiet: Quiet = False,
 ) -> None:
     """Swap the effects of two pictures."""
-    with reporting(quiet) as reporter:
-        paths = glyphstyle.exchange(
-            first, second, output, engine=engine, weights=weights, seed=seed, device=device, reporter=reporter
-        )
+    paths = call(glyphstyle.exchange, locals())
     show({"pictures": paths}, paths, as_json)

@@ -109,6 +109,20 @@ def side_by_side(pictures: Sequence[Tensor]) -> Tensor:
     return torch.cat([F.pad(p, [0, 0, 0, height - p.shape[2]], "replicate") for p in pictures], 3)
 
 
+def squared(pictures: Tensor, side: int, padding: str = "constant") -> Tensor:
+    """Pictures in 0..1, fitted into the middle of a square."""
+    height, width = size = scaled(size_of(pictures), side / max(size_of(pictures)))
+    across, down = side - width, side - height
+    margins = [across // 2, across - across // 2, down // 2, down - down // 2]
+    return F.pad(resize(pictures, size).clamp(0, 1), margins, padding)
+
+
+def tiled(pictures: Tensor, gap: int = 2) -> Tensor:
+    """One picture of `[rows, columns, C, H, W]`, with grey lines between them."""
+    lined = F.pad(pictures, [0, gap, 0, gap], value=0.6).permute(2, 0, 3, 1, 4)
+    return lined.flatten(3).flatten(1, 2)[None, :, :-gap, :-gap]
+
+
 def over(layer: Tensor, below: Tensor) -> Tensor:
     """Composite a premultiplied RGBA `layer` on premultiplied RGBA, or on RGB."""
     return layer[:, : below.shape[1]] + (1 - layer[:, 3:]) * below

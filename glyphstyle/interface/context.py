@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 if TYPE_CHECKING:
@@ -25,6 +25,10 @@ class Reporter:
 
     def note(self, message: str) -> None:
         """Take one sentence for the user."""
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        """A copy for another process is silent."""
+        return Reporter, ()
 
 
 class Checkpoints:
@@ -52,3 +56,7 @@ class Context:
     texture: float = 1
     """How strongly to paint an effect's grain and marks, for an engine that has that setting."""
     checkpoints: Checkpoints = field(default_factory=Checkpoints)
+
+    def plain(self) -> Context:
+        """Without the settings, which only the engine that learns is given."""
+        return replace(self, settings={})

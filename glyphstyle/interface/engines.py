@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
@@ -90,6 +91,39 @@ class Typeface(Protocol):
         """Set each text on a (height, width) grid, its stems and bars `bolder` ems thicker."""
 
 
+class PicturedEffect(Protocol):
+    """An effect to train on, shown on many glyphs."""
+
+    def draw(self, chance: random.Random) -> Example:
+        """One of them."""
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    fonts: Sequence[Typeface]
+    sources: Sequence[Typeface]
+    """What a letterform engine starts from: one font, or one for each of `fonts`."""
+    effects: Sequence[PicturedEffect] = ()
+    batch: int | None = None
+    """Examples in each part of a step, where the user has chosen that."""
+    pretrained: bool = False
+    """Whether the networks will be given earlier weights to start from."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Which batch is due. A step has `parts` of them, which different processes may take."""
+
+    step: int = 0
+    steps: int = 1
+    part: int = 0
+    parts: int = 1
+
+    def number(self, steps_each: int = 1) -> int:
+        """A number of its own, for something that lasts this part `steps_each` steps."""
+        return self.step // steps_each * self.parts + self.part
+
+
 @dataclass(frozen=True)
 class Course:
     """What the training loop needs."""
@@ -99,8 +133,10 @@ class Course:
     """Draws a batch with torch's global generator and gives named, weighted losses, which are summed."""
     rate: float
     """The peak learning rate."""
-    prepare: Callable[[int, int], None] = lambda step, steps: None
-    """Told, before each call of `losses`, how many steps are done and how many there are in all."""
+    prepare: Callable[[Turn], None] = lambda turn: None
+    """Called before each call of `losses`, whose batch must depend on the turn and the seed alone."""
+    sheet: Callable[[], Tensor] | None = None
+    """Shows the latest batch, as grey or RGB pictures `[rows, columns, C, H, W]`."""
 
 
 @runtime_checkable
@@ -108,5 +144,5 @@ class Trainable(Protocol):
     steps: int
     """How long to train unless told."""
 
-    def course(self, fonts: Sequence[Typeface], sources: Sequence[Typeface], context: Context) -> Course:
+    def course(self, data: TrainingData, context: Context) -> Course:
         """Untrained networks on the context's device, whose `state_dict` becomes the engine's weights."""

@@ -52,6 +52,7 @@ def atlas(
     charset: str | None = None,
     text: str | None = None,
     text_file: str | Path | None = None,
+    encoding: str = "utf-8",
     size: int = 64,
     padding: int = 1,
     page_size: int = 2048,
@@ -87,7 +88,7 @@ def atlas(
     fnt, xml, inputs = path.with_suffix(".fnt"), path.with_suffix(".xml"), [Path(style)]
     for file in fnt, xml, _page(path, 0):
         check_output(file, inputs, replace=force)
-    characters = characters_of(face, charset, text, text_file, context.reporter)
+    characters = characters_of(face, charset, text, text_file, encoding, context.reporter)
     if len(characters) * size**2 > MOST_PIXELS:
         raise InputError(
             f"{len(characters):,} characters are too many at this size. Choose fewer with --charset."

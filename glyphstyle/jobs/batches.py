@@ -14,6 +14,7 @@ from torch.utils.data import DataLoader, Dataset
 
 from glyphstyle.errors import GlyphstyleError, InputError
 from glyphstyle.interface.context import Context
+from glyphstyle.learning.ranks import among_ranks, is_leading
 from glyphstyle.read.pictures import pictures_in
 from glyphstyle.write.files import check_output, free_name
 
@@ -42,19 +43,20 @@ def plan_outputs(given: Path, output: str | Path | None, tag: str, inputs: list[
 def spread_out(
     work: Callable[[Item], Result], items: Sequence[Item], context: Context, label: str
 ) -> Iterator[Result]:
-    """`work` on each of `items`, in order. On Linux, much of it is shared out to a process for each core.
+    """`work` on each of `items`, in order: shared among the ranks, or on Linux a process for each core.
 
     One small picture is too little work to keep several cores busy.
     """
     cores = min(torch.get_num_threads(), MOST_WORKERS)
     if (
-        sys.platform != "linux"
+        is_leading()
+        or sys.platform != "linux"
         or context.device != "cpu"
         or cores < 2
         or len(items) < SHARED_FROM
         or current_process().daemon
     ):
-        yield from map(work, context.reporter.track(items, label))
+        yield from among_ranks(work, context.reporter.track(items, label))
         return
 
     def batch(some: list[Item]) -> list[Result] | GlyphstyleError:

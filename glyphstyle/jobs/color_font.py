@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from glyphstyle.errors import InputError
@@ -14,6 +15,7 @@ from glyphstyle.jobs.engines import make_context
 from glyphstyle.jobs.font_output import choose_family
 from glyphstyle.jobs.lettering import SpriteMaker, characters_of, check_size
 from glyphstyle.jobs.open_style import open_style
+from glyphstyle.learning.ranks import led
 from glyphstyle.read.font_files import read_font
 from glyphstyle.read.fonts import default_font
 from glyphstyle.read.looks import Look
@@ -36,6 +38,7 @@ class ColorFont:
     colours: int
 
 
+@led
 def color_font(
     style: str | Path,
     output: str | Path | None = None,
@@ -44,6 +47,7 @@ def color_font(
     charset: str | None = None,
     text: str | None = None,
     text_file: str | Path | None = None,
+    encoding: str = "utf-8",
     size: int = 128,
     tables: str | Sequence[str] = "svg,sbix",
     family: str | None = None,
@@ -79,7 +83,7 @@ def color_font(
         raise InputError(f"{path} would hold a TrueType font. End it in .ttf.")
     check_output(path, [Path(whole.name)], replace=force)
     name = choose_family(family, path, whole, extending=False)
-    characters = characters_of(whole, charset, text, text_file, context.reporter)
+    characters = characters_of(whole, charset, text, text_file, encoding, context.reporter)
     source = cut(whole, characters)
     glyphs = [glyph for glyph in range(1, source.face.glyph_count) if source.bounds(source.alone(glyph))]
     if not glyphs:
@@ -98,10 +102,12 @@ def color_font(
     if len(glyphs) > LARGE:
         context.reporter.note(f"{about}, in {count} colours.")
 
-    def bitmap(glyph: int) -> Bitmap:
-        sprite = maker(glyph).trimmed()
-        return Bitmap(palette.encode(sprite.layer), sprite.left, sprite.top, *size_of(sprite.layer)[::-1])
-
-    bitmaps = dict(zip(glyphs, spread_out(bitmap, glyphs, context, "Painting"), strict=True))
+    painted = spread_out(partial(_bitmap, maker, palette), glyphs, context, "Painting")
+    bitmaps = dict(zip(glyphs, painted, strict=True))
     write_file(path, encode_colour_font(source, bitmaps, size, kinds, name))
     return ColorFont(path, "".join(characters), count)
+
+
+def _bitmap(maker: SpriteMaker, palette: Palette, glyph: int) -> Bitmap:
+    sprite = maker(glyph).trimmed()
+    return Bitmap(palette.encode(sprite.layer), sprite.left, sprite.top, *size_of(sprite.layer)[::-1])

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import random
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from importlib.metadata import version
 
 from glyphstyle.interface.tensors import Style
 from glyphstyle.jobs.engines import Engine
 from glyphstyle.jobs.glyph_store import GlyphStore, Made, storable
+from glyphstyle.learning.ranks import among_ranks
 from glyphstyle.outlines.tracing import TOLERANCE, trace_glyph
 from glyphstyle.quality.strokes import Verdict, judge
 from glyphstyle.read.charsets import charset_of
@@ -74,18 +77,32 @@ def draw_glyphs(
     glyphs = [
         glyph for glyph in range(source.face.glyph_count) if glyph not in kept and nudge_of(source, glyph)
     ]
-    for start in engine.context.reporter.track(range(0, len(glyphs), CHUNK), "Drawing the glyphs"):
-        keys = {glyph: _key(source, glyph) for glyph in glyphs[start : start + CHUNK]}
-        found = {glyph: made for glyph, key in keys.items() if (made := store.get(key))}
-        editions = {
-            glyph: found[glyph].version + 1 if glyph in found else 1 for glyph in keys if glyph in redo
-        }
-        editions |= {glyph: 0 for glyph in keys if glyph not in found and glyph not in redo}
-        for edition in set(editions.values()):
-            new = _draw(source, [g for g in editions if editions[g] == edition], style, engine, edition)
-            store.put({keys[glyph]: made for glyph, made in new.items()})
-            found |= new
-        yield from ((glyph, made) for glyph, made in found.items() if not made.verdict.wrecked)
+    begun: deque[tuple[dict[int, bytes], dict[int, Made]]] = deque()
+
+    def orders() -> Iterator[dict[int, int]]:
+        for start in engine.context.reporter.track(range(0, len(glyphs), CHUNK), "Drawing the glyphs"):
+            keys = {glyph: _key(source, glyph) for glyph in glyphs[start : start + CHUNK]}
+            found = {glyph: made for glyph, key in keys.items() if (made := store.get(key))}
+            begun.append((keys, found))
+            yield {
+                glyph: found[glyph].version + 1 if glyph in found else int(glyph in redo)
+                for glyph in keys
+                if glyph in redo or glyph not in found
+            }
+
+    for new in among_ranks(partial(_draw_editions, source, style, engine), orders()):
+        keys, found = begun.popleft()
+        store.put({keys[glyph]: made for glyph, made in new.items()})
+        yield from ((glyph, made) for glyph, made in (found | new).items() if not made.verdict.wrecked)
+
+
+def _draw_editions(source: Font, style: Style, engine: Engine, editions: dict[int, int]) -> dict[int, Made]:
+    made: dict[int, Made] = {}
+    for edition in set(editions.values()):
+        made |= _draw(
+            source, [glyph for glyph in editions if editions[glyph] == edition], style, engine, edition
+        )
+    return made
 
 
 def _key(source: Font, glyph: int) -> bytes:

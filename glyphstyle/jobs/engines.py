@@ -30,7 +30,7 @@ from glyphstyle.interface.engines import (
     Recognizer,
     StrokeInspector,
     Trainable,
-    Typeface,
+    TrainingData,
 )
 from glyphstyle.interface.hooks import EngineInfo, Kind
 from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
@@ -103,6 +103,10 @@ class Engine:
             raise InputError(f"{name} was made by a newer version of {info.name}. Upgrade it.")
         return cls(info, context, untrained=True)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy for another rank loads the engine there."""
+        return {name: value for name, value in vars(self).items() if name != "_engine"}
+
     def fingerprint(self) -> str:
         """Differs whenever the same examples could teach this engine a different style."""
         weights = sha256(read_bytes(self.weights)).hexdigest() if self.weights else ""
@@ -113,13 +117,14 @@ class Engine:
         """This engine if it follows `protocol`, and else the default one of its kind."""
         if self.follows(protocol):
             return self
-        return Engine(host().engine(None, self.info.kind), replace(self.context, settings={}))
+        return Engine(host().engine(None, self.info.kind), self.context.plain())
 
     def follows(self, protocol: type) -> bool:
         return isinstance(self._engine, protocol)
 
     @contextmanager
-    def _call(self) -> Iterator[None]:
+    def blamed(self) -> Iterator[None]:
+        """Seeded and without gradients. What goes wrong meanwhile is the engine's doing."""
         try:
             with seeded(self.context.seed), torch.no_grad():
                 yield
@@ -129,6 +134,8 @@ class Engine:
             cause = f"{type(error).__name__}: {str(error).partition(chr(10))[0]}"
             if self._given_weights:
                 fix = f"Check that {self._given_weights} was trained for it."
+            elif self.context.device != "cpu":
+                fix = "Try --device cpu, and report this to its authors."
             else:
                 fix = "Report this to its authors, or choose another with --engine."
             raise EngineError(f"The engine {self.info.name} failed ({cause}). {fix}") from error
@@ -136,7 +143,7 @@ class Engine:
     @cached_property
     def _engine(self) -> object:
         weights = read_tensors(self.weights, "weights file")[0] if self.weights else {}
-        with self._call():
+        with self.blamed():
             return pkgutil.resolve_name(self.info.factory)(weights)
 
     def _as(self, protocol: Callable[..., Able], verb: str) -> Able:
@@ -158,22 +165,22 @@ class Engine:
         return replace(style, engine=self.info.name, engine_version=self.info.version)
 
     def learn_effect(self, examples: Sequence[Example]) -> Style:
-        with self._call():
+        with self.blamed():
             return self._signed(self._as(EffectEngine, "learn effects").learn(examples, self.context))
 
     def paint(self, style: Style, glyphs: Glyphs) -> Painted:
-        with self._call():
+        with self.blamed():
             painted = self._as(EffectPainter, "paint effects").paint(style, glyphs, self.context)
             _same_grid(painted.rgba, glyphs.coverage)
             return painted
 
     def learn_material(self, picture: Painted) -> Style:
         engine = self._as(MaterialEngine, "use a picture as a material")
-        with self._call():
+        with self.blamed():
             return self._signed(engine.learn_material(picture, self.context))
 
     def destylize(self, pictures: Painted, hints: Tensor | None = None) -> Tensor:
-        with self._call():
+        with self.blamed():
             if hints is None:
                 finder = self._as(Destylizer, "find the lettering in a picture")
                 coverage = finder.destylize(pictures, self.context)
@@ -192,17 +199,17 @@ class Engine:
         self, samples: Glyphs, source: Glyphs, checkpoints: Checkpoints | None = None
     ) -> Style:
         context = replace(self.context, checkpoints=checkpoints or Checkpoints())
-        with self._call():
+        with self.blamed():
             return self._signed(self._letterform.learn(samples, source, context))
 
     def draw(self, style: Style, source: Glyphs, caution: float = 0) -> Glyphs:
-        with self._call():
+        with self.blamed():
             drawn = self._letterform.draw(style, source, replace(self.context, caution=caution))
             _same_grid(drawn.coverage, source.coverage)
             return drawn
 
     def embed(self, glyphs: Tensor) -> Tensor:
-        with self._call():
+        with self.blamed():
             vectors = self._as(Recognizer, "recognise characters").embed(glyphs, self.context)
             _starts_with(vectors, [len(glyphs)], 2)
             return vectors
@@ -211,7 +218,7 @@ class Engine:
         """None from an engine that has no inspector."""
         if not isinstance(self._engine, StrokeInspector):
             return None
-        with self._call():
+        with self.blamed():
             beliefs = self._engine.inspect(style, glyphs, source, self.context)
             _starts_with(beliefs, [len(glyphs), len(FAULTS)], 4)
             return beliefs
@@ -219,9 +226,11 @@ class Engine:
     def training_steps(self) -> int:
         return self._trainable.steps
 
-    def course(self, fonts: Sequence[Typeface], sources: Sequence[Typeface]) -> Course:
-        with self._call():
-            return self._trainable.course(fonts, sources, self.context)
+    def course(self, data: TrainingData) -> Course:
+        if data.effects and self.info.kind != "effect":
+            raise InputError(f"The engine {self.info.name} learns no effects. Leave out the pairs.")
+        with self.blamed():
+            return self._trainable.course(data, self.context)
 
 
 def _starts_with(result: Tensor, lengths: list[int], axes: int) -> None:

@@ -6,6 +6,7 @@ import json
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from inspect import unwrap
 from pathlib import Path
 
 import torch
@@ -21,6 +22,7 @@ from glyphstyle.jobs.glyph_store import opened_store
 from glyphstyle.jobs.learn_letterform import labelled, learn_letterform
 from glyphstyle.jobs.setting import Frame, Setter
 from glyphstyle.jobs.work_folder import WorkFolder
+from glyphstyle.learning.ranks import led
 from glyphstyle.outlines.outline import Outline
 from glyphstyle.outlines.tracing import trace_glyph
 from glyphstyle.quality.strokes import doubtful_first
@@ -59,6 +61,7 @@ class MadeFont:
     """Those asked for that neither the source nor the samples have."""
 
 
+@led
 def font_transfer(
     source: str | Path,
     target_samples: str | Path,
@@ -67,6 +70,7 @@ def font_transfer(
     charset: str | None = None,
     text: str | None = None,
     text_file: str | Path | None = None,
+    encoding: str = "utf-8",
     sheet_text: str | None = None,
     format: str | None = None,
     family: str | None = None,
@@ -101,7 +105,7 @@ def font_transfer(
         Path(target_samples),
     )
     _check_target(target, extend, sheet_text)
-    face, asked = read_font(source), chosen_characters(charset, text, text_file)
+    face, asked = read_font(source), chosen_characters(charset, text, text_file, encoding)
     own = read_font(target) if is_font(target) else None
     base, inputs = own if extend else None, [target, *(Path(font.name) for font in (face, own) if font)]
     path, form = choose_output(output, format, target, inputs, base, force)
@@ -237,10 +241,8 @@ def _letterform(
 
 def _command(arguments: Mapping[str, object]) -> str:
     """The command line that makes the same font again."""
-    words, usual = (
-        ["glyphstyle", "font-transfer", str(arguments["source"])],
-        font_transfer.__kwdefaults__ or {},
-    )
+    words = ["glyphstyle", "font-transfer", str(arguments["source"])]
+    usual = unwrap(font_transfer).__kwdefaults__
     for name, value in arguments.items():
         if name not in ("source", "redo", "relearn", "force", "reporter") and value != usual.get(name):
             words.append(f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}"))

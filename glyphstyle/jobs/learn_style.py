@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
@@ -73,7 +73,7 @@ def learn_style(
         [read_example(*one) for one in zip_longest(paths, masks, scribbles)], learner
     )
     tell_if_material(style, paths[0], context.reporter)
-    panels = _preview(Painter(style, replace(context, settings={}), str(files.style)), example)
+    panels = _preview(Painter(style, context.plain(), str(files.style)), example)
     write_files([(files.style, encode_style(style)), (files.preview, encode_picture(panels, files.preview))])
     return files
 

@@ -70,10 +70,15 @@ def swatch(painter: Painter, line: str, size: Size, em: float, fonts: Sequence[F
 
 
 def characters_of(
-    font: Font, charset: str | None, text: str | None, text_file: str | Path | None, reporter: Reporter
+    font: Font,
+    charset: str | None,
+    text: str | None,
+    text_file: str | Path | None,
+    encoding: str,
+    reporter: Reporter,
 ) -> list[str]:
     """Those asked for that `font` has; all of its own unless some are asked for."""
-    asked = chosen_characters(charset, text, text_file) or visible("".join(sorted(font.characters)))
+    asked = chosen_characters(charset, text, text_file, encoding) or visible("".join(sorted(font.characters)))
     if missing := [c for c in asked if c not in font.characters]:
         if len(missing) == len(asked):
             raise InputError(f"{font.name} has no {listed(missing)}. Name a font that does with --font.")

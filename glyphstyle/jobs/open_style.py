@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import difflib
-from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -51,7 +50,7 @@ def open_style(
     else:
         style = _learned_once(path, Engine(host().engine(engine, "effect"), context, weights))
         tell_if_material(style, path, context.reporter)
-        context, engine, weights = replace(context, settings={}), None, None
+        context, engine, weights = context.plain(), None, None
     return Painter(
         with_background((look or Look()).on(style), background), context, str(given), engine, weights
     )

@@ -35,6 +35,7 @@ def stylize(
     output: str | Path | None = None,
     *,
     text_file: str | Path | None = None,
+    encoding: str = "utf-8",
     glyph: str | Path | None = None,
     each: bool = False,
     charset: str | None = None,
@@ -96,14 +97,14 @@ def stylize(
         write_files(_shapes(opened(), plan))
         return list(plan.values())
     if each:
-        characters = characters_of(fonts[0], charset, text, text_file, context.reporter)
+        characters = characters_of(fonts[0], charset, text, text_file, encoding, context.reporter)
         folder = Path(output) if output else free_name(Path(f"{name}-glyphs"))
         paths = {folder / f"U+{ord(c):04X}.png": fonts[0].glyph_id(c) for c in characters}
         for path in paths:
             check_output(path, inputs)
         write_files(_characters(opened(), fonts[0], paths, em))
         return list(paths)
-    lines = lines_of(read_text(Path(text_file)) if text_file else text or "")
+    lines = lines_of(read_text(Path(text_file), encoding) if text_file else text or "")
     fonts = with_fallbacks(lines, fonts, context.reporter)
     words = re.sub(r"\W+", "-", " ".join(lines)).strip("-")[:24] or "text"
     path = Path(output) if output else free_name(Path(f"{name}-{words}.png"))

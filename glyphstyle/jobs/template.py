@@ -40,6 +40,7 @@ def template(
     charset: str | None = None,
     text: str | None = None,
     text_file: str | Path | None = None,
+    encoding: str = "utf-8",
     force: bool = False,
     reporter: Reporter | None = None,
 ) -> Template:
@@ -53,7 +54,7 @@ def template(
     if not 0 < count <= MOST_SAMPLES:
         raise InputError(f"Cannot make sheets for {count} characters. Give --count 1 to {MOST_SAMPLES:,}.")
     face = read_font(font) if font else default_font()
-    asked = chosen_characters(charset, text, text_file) or _common(face)
+    asked = chosen_characters(charset, text, text_file, encoding) or _common(face)
     if missing := [c for c in asked if c not in face.characters]:
         reporter.note(f"Left out, because {face.name} lacks them: {listed(missing)}.")
     drawn = _drawn(Path(have), face, reporter) if have else set()

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import time
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from hashlib import sha256
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -17,84 +16,143 @@ from glyphstyle.errors import InputError
 from glyphstyle.host import host
 from glyphstyle.interface.context import Reporter
 from glyphstyle.jobs.engines import Engine, make_context
-from glyphstyle.learning.layers import stored
+from glyphstyle.jobs.run_folder import RunFolder, Saved
+from glyphstyle.jobs.training_data import read_training_data
+from glyphstyle.launch import rank, ranks
+from glyphstyle.learning.device import choose_device
 from glyphstyle.learning.loop import Trainer
+from glyphstyle.learning.ranks import by_leader
 from glyphstyle.read.files import read_tensors
-from glyphstyle.read.font_files import read_fonts
-from glyphstyle.write.files import check_output, encode_tensors, free_name, write_files
-from glyphstyle_weights import DEFAULT_FONT
+from glyphstyle.read.training import PATHS, Recipe, checked, read_recipe
+from glyphstyle.write.files import check_output, free_name
 
 SECONDS_BETWEEN_CHECKPOINTS = 60
+PARTS = 2  # so that one process and two train alike
 
 
 @dataclass(frozen=True)
 class Trained:
     weights: Path
     checkpoint: Path
+    config: Path
     steps: int
     losses: dict[str, float]
-    """Their means since the checkpoint before the last."""
+    """Their means since the save before the last."""
 
 
 def train(
-    engine: str,
+    engine: str | None = None,
     output: str | Path | None = None,
     *,
+    config: str | Path | None = None,
     fonts: Sequence[str | Path] = (),
     sources: Sequence[str | Path] = (),
+    pairs: Sequence[str | Path] = (),
+    weights: str | Path | None = None,
     steps: int | None = None,
     resume: bool = False,
     force: bool = False,
-    seed: int = 0,
+    seed: int | None = None,
     device: str = "auto",
     reporter: Reporter | None = None,
 ) -> Trained:
-    """Train `engine` on `fonts` for `steps` in all, keeping weights and a checkpoint in the folder `output`.
+    """Train `engine`, and keep the run in the folder `output`. What is given here overrides `config`.
 
-    `sources` are the fonts that a letterform engine learns to start from. Both default to the bundled font.
+    `sources` are the fonts that a letterform engine learns to start from, and `pairs` are folders of effects.
+    Training starts from `weights`, or else from nothing.
     """
-    context = make_context(device, seed, reporter)
-    trainee = Engine(host().engine(engine), context, untrained=True)
-    steps = trainee.training_steps() if steps is None else steps
-    if steps < 1:
-        raise InputError(f"Cannot train for {steps} steps. Give --steps a number above 0.")
-    folder = Path(output or f"{engine}-training")
-    if not output and not resume:
-        folder = free_name(folder)
-    weights, checkpoint = folder / f"{engine}.safetensors", folder / "checkpoint.safetensors"
-    if checkpoint.exists() and not (resume or force):
-        raise InputError(f"{folder} holds a run. Add --resume to go on with it, or --force to start again.")
-    check_output(weights, [], replace=force or resume)
+    given: dict[str, Any] = {
+        "engine": engine,
+        "weights": weights and str(weights),
+        "steps": steps,
+        "seed": seed,
+    }
+    given |= {
+        name: [*map(str, paths)] or None for name, paths in zip(PATHS, (fonts, sources, pairs), strict=True)
+    }
+    settings = read_recipe(Path(config)) if config else {}
+    settings |= checked(
+        {name: value for name, value in given.items() if value is not None}, Path(), "The call"
+    )
+    folder, recipe, saved = by_leader(lambda: _run(settings, output, resume, force))
+    context = make_context(choose_device(device, training=True), recipe.seed, reporter)
+    trainee = Engine(host().engine(recipe.engine), context, untrained=True)
+    steps, parts = recipe.steps or trainee.training_steps(), recipe.parts or max(PARTS, ranks())
+    if parts % ranks():
+        raise InputError(
+            f"{ranks()} processes cannot share {parts} parts. Set parts to a multiple of {ranks()}."
+        )
 
-    targets, starts = (read_fonts(paths or [DEFAULT_FONT]) for paths in (fonts, sources))
-    data = sha256(b"".join(sha256(font.data).digest() + bytes([font.index]) for font in targets + starts))
-    recipe = json.dumps({"engine": engine, "seed": seed, "fonts": data.hexdigest()})
-    state, saved = read_tensors(checkpoint, "checkpoint") if resume else ({}, {})
-    if resume and saved.get("recipe") != recipe:
-        raise InputError(f"{checkpoint} was made with another engine, seed or fonts. Resume with the same.")
-    trainer = Trainer(trainee.course(targets, starts), context)
-    if resume:
-        shapes = {name: value.shape for name, value in trainer.state().items()}
-        if any(name not in state or state[name].shape != shape for name, shape in shapes.items()):
-            raise InputError(f"{checkpoint} holds other networks than {engine} has. Start a new run.")
-        trainer.restore(state)
-    if trainer.step >= steps:
-        raise InputError(f"{folder} has done {trainer.step} steps already. Give --steps a larger number.")
+    data, digest = read_training_data(recipe, context.reporter)
+    same = {"engine": recipe.engine, "seed": recipe.seed, "fonts": digest}
+    if saved.state and saved.course != same:
+        raise InputError(
+            f"{folder.checkpoint} was made with another engine, seed or data. Resume with the same."
+        )
+    course = trainee.course(replace(data, pretrained=bool(recipe.weights)))
+    recipe = replace(recipe, steps=steps, parts=parts, rate=recipe.rate or course.rate)
+    trainer = Trainer(
+        replace(course, rate=recipe.rate or 0), context, parts=parts, factors=recipe.losses, shared=True
+    )
+    if saved.state:
+        _check_shapes(trainer.state(), saved.state, folder.checkpoint, recipe)
+        trainer.restore(saved.state)
+    elif recipe.weights:
+        start = by_leader(lambda: read_tensors(Path(recipe.weights or ""), "weights file")[0])
+        _check_shapes(course.networks.state_dict(), start, Path(recipe.weights), recipe)
+        course.networks.load_state_dict(start)
+    if trainer.step > steps:
+        raise InputError(
+            f"{folder.path} has done {trainer.step} steps already. Give --steps a larger number."
+        )
 
-    recent: defaultdict[str, list[Tensor]] = defaultdict(list)
-    means, saved_at = {}, time.monotonic()
-    for losses in trainer.run(steps, f"Training {engine}"):
-        for name, loss in losses.items():
-            recent[name].append(loss)
-        if trainer.step == steps or time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
-            metadata = {"recipe": recipe, "steps": str(trainer.step)}
-            write_files([
-                (weights, encode_tensors(stored(trainer.course.networks), metadata)),
-                (checkpoint, encode_tensors(trainer.state(), metadata)),
-            ])  # fmt: skip
-            means = {name: float(torch.stack(values).mean()) for name, values in recent.items()}
-            shown = ", ".join(f"{name} {mean:.4f}" for name, mean in means.items())
-            context.reporter.note(f"Saved step {trainer.step}: {shown}.")
-            recent.clear()
-            saved_at = time.monotonic()
-    return Trained(weights, checkpoint, trainer.step, means)
+    by_leader(lambda: folder.begin(recipe, afresh=not saved.state))
+    history, recent, saved_at = saved.history, defaultdict[str, list[Tensor]](list), time.monotonic()
+    with trainee.blamed():
+        for losses in trainer.run(steps, f"Training {recipe.engine}"):
+            for name, loss in losses.items():
+                recent[name].append(loss)
+            if not rank() and (
+                trainer.step == steps or time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS
+            ):
+                means = {name: float(torch.stack(values).mean()) for name, values in recent.items()}
+                history.append({"step": trainer.step} | means)
+                folder.save(trainer, recipe, same, history)
+                shown = ", ".join(f"{name} {mean:.4f}" for name, mean in means.items())
+                context.reporter.note(f"Saved step {trainer.step}: {shown}.")
+                recent.clear()
+                saved_at = time.monotonic()
+    last = {
+        name: mean for row in by_leader(lambda: history[-1:]) for name, mean in row.items() if name != "step"
+    }
+    return Trained(folder.weights(recipe.engine), folder.checkpoint, folder.config, trainer.step, last)
+
+
+def _run(
+    settings: Mapping[str, Any], output: str | Path | None, resume: bool, force: bool
+) -> tuple[RunFolder, Recipe, Saved]:
+    """Where the run is kept, how it is set up, and how far it has come."""
+    path = Path(output or f"{settings.get('engine')}-training")
+    folder = RunFolder(path if output or resume else free_name(path))
+    if resume and folder.config.exists():
+        settings = read_recipe(folder.config) | dict(settings)
+    elif resume and not folder.checkpoint.exists():
+        raise InputError(f"{folder.path} holds no run. Give -o the run's folder, or leave out --resume.")
+    if "engine" not in settings:
+        raise InputError(
+            "No engine is named. Name one, as in `train tetgan-effects`, or give a --config that does."
+        )
+    recipe = Recipe(**settings)
+    if not (resume or force) and (folder.checkpoint.exists() or folder.config.exists()):
+        raise InputError(
+            f"{folder.path} holds a run. Add --resume to go on with it, or --force to start again."
+        )
+    check_output(folder.weights(recipe.engine), [Path(recipe.weights or "")], replace=force or resume)
+    return folder, recipe, folder.load() if resume else Saved()
+
+
+def _check_shapes(
+    wanted: Mapping[str, Tensor], found: Mapping[str, Tensor], path: Path, recipe: Recipe
+) -> None:
+    if any(name not in found or found[name].shape != value.shape for name, value in wanted.items()):
+        raise InputError(f"{path} holds other networks than {recipe.engine} has. Start a new run without it.")

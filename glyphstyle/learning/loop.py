@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from time import monotonic
 
 import torch
 from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
 
-from glyphstyle.errors import GlyphstyleError
+from glyphstyle.errors import GlyphstyleError, InputError
+from glyphstyle.imaging.filters import tiled
 from glyphstyle.interface.context import Context
-from glyphstyle.interface.engines import Course
+from glyphstyle.interface.engines import Course, Turn
+from glyphstyle.launch import rank, ranks
 from glyphstyle.learning.device import fast_bfloat16
 from glyphstyle.learning.muon import Muon
 
@@ -28,23 +31,50 @@ def seeded(seed: int, step: int = -1) -> Iterator[None]:
         yield
 
 
-class Trainer:
-    """Takes a course through its steps. Each step has its own seed, so a resumed run repeats exactly."""
+class Objective(nn.Module):
+    """A course's losses, each times its factor, as the module that DistributedDataParallel needs."""
 
-    def __init__(self, course: Course, context: Context, from_scratch: bool = True) -> None:
-        self.course, self.context, self.step = course, context, 0
+    def __init__(self, course: Course, factors: Mapping[str, float]) -> None:
+        super().__init__()
+        self.networks, self.losses, self.factors = course.networks, course.losses, factors
+
+    def forward(self) -> dict[str, Tensor]:
+        losses = self.losses()
+        for name in self.factors.keys() - losses.keys():
+            raise InputError(f"There is no loss '{name}'. Set only these: {', '.join(losses)}.")
+        return {name: loss * self.factors.get(name, 1) for name, loss in losses.items()}
+
+
+class Trainer:
+    """Takes a course through its steps, each the mean of `parts` batches, which ranks take if `shared`.
+
+    Each batch has its own seed, so neither resuming nor the number of ranks changes the result.
+    """
+
+    def __init__(
+        self,
+        course: Course,
+        context: Context,
+        from_scratch: bool = True,
+        parts: int = 1,
+        factors: Mapping[str, float] | None = None,
+        shared: bool = False,
+    ) -> None:
+        self.course, self.context, self.step, self.parts = course, context, 0, parts
+        self.objective: nn.Module = Objective(course, factors or {})
+        self.own = range(parts)
+        if shared and ranks() > 1:
+            self.objective = DistributedDataParallel(self.objective, find_unused_parameters=True)
+            self.own = range(rank(), parts, ranks())
         self.parameters = {name: p for name, p in course.networks.named_parameters() if p.requires_grad}
         self.optimizers = _optimizers(course, list(self.parameters.values()), from_scratch)
 
     def run(self, steps: int, label: str) -> Iterator[Mapping[str, Tensor]]:
-        """Train until `steps` steps are done in all, yielding the losses of each."""
+        """Train until `steps` steps are done in all, yielding the losses of each one's last batch."""
         for step in self.context.reporter.track(range(self.step, steps), label):
             rate = self.course.rate * min(1, (step + 1) / (WARM_UP * steps), (1 - step / steps) / DECAY)
-            with torch.no_grad():
-                self.course.prepare(step, steps)
-            with seeded(self.context.seed, step), torch.enable_grad():
-                losses = self.course.losses()
-                torch.stack(list(losses.values())).sum().backward()
+            for part in self.own:
+                losses = self._learn(Turn(step, steps, part, self.parts))
             if not nn.utils.clip_grad_norm_(self.parameters.values(), 1.0, foreach=True).isfinite():
                 raise GlyphstyleError(f"Training diverged at step {step}. Run it again with another --seed.")
             for optimizer in self.optimizers:
@@ -53,6 +83,25 @@ class Trainer:
                 optimizer.zero_grad()
             self.step = step + 1
             yield {name: loss.detach() for name, loss in losses.items()}
+
+    def _learn(self, turn: Turn) -> Mapping[str, Tensor]:
+        with torch.no_grad():
+            self.course.prepare(turn)
+        objective, last = self.objective, turn.part == self.own[-1]
+        kept = (
+            objective.no_sync()
+            if isinstance(objective, DistributedDataParallel) and not last
+            else nullcontext()
+        )
+        with seeded(self.context.seed, turn.number()), torch.enable_grad(), kept:
+            losses = objective()
+            (torch.stack(list(losses.values())).sum() / len(self.own)).backward()
+        return losses
+
+    def sheet(self) -> Tensor | None:
+        """One picture of how the networks do."""
+        with seeded(self.context.seed), torch.no_grad():
+            return tiled(self.course.sheet().float().cpu()) if self.course.sheet else None
 
     def state(self) -> dict[str, Tensor]:
         """All that `restore` needs."""

@@ -87,7 +87,7 @@ def everyday(characters: Collection[str]) -> list[str]:
 
 
 def chosen_characters(
-    charset: str | None, text: str | None, text_file: str | Path | None
+    charset: str | None, text: str | None, text_file: str | Path | None, encoding: str
 ) -> list[str] | None:
     """The characters that one of the three names, in order; None where none is given."""
     given = [choice is not None for choice in (charset, text, text_file)]
@@ -98,7 +98,7 @@ def chosen_characters(
     if charset is not None:
         text = charset_of(charset)
     elif text_file is not None:
-        text = read_text(Path(text_file))
+        text = read_text(Path(text_file), encoding)
     if text is None:
         return None
     # Normalizing alone would lose the compatibility ideographs, which a text then shows as they are.

@@ -9,19 +9,29 @@ from torch import Tensor
 
 from glyphstyle.errors import InputError
 
+MOST_BYTES, MOST_TEXT = 1_000_000_000, 50_000_000
 
-def read_bytes(path: Path) -> bytes:
+
+def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
     try:
+        if path.stat().st_size > most:
+            raise InputError(f"{path} is larger than {most // 10**6:,} MB. Use a smaller file.")
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """UTF-8, where the user has no `encoding` to choose."""
     try:
-        return read_bytes(path).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+        return read_bytes(path, MOST_TEXT).decode(encoding or "utf-8").removeprefix("\ufeff")
+    except LookupError as error:
+        raise InputError(
+            f"There is no encoding '{encoding}'. Use one like utf-8, gbk or shift_jis."
+        ) from error
+    except UnicodeError as error:
+        fix = "Name its --encoding, such as gbk, shift_jis or utf-16." if encoding else "Save it as UTF-8."
+        raise InputError(f"{path} is not {(encoding or 'utf-8').upper()} text. {fix}") from error
 
 
 def read_tensors(path: Path, what: str) -> tuple[dict[str, Tensor], dict[str, str]]:

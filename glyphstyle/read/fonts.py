@@ -41,6 +41,9 @@ class Font:
         self.shaper = hb.Font(self.face)
         self.cubic, self.instanced = "glyf" not in self.face.table_tags, False
 
+    def __reduce__(self) -> tuple[type, tuple[bytes, int, str]]:
+        return Font, (self.data, self.index, self.name)
+
     @cached_property
     def characters(self) -> frozenset[str]:
         return frozenset(map(chr, self.face.unicodes))

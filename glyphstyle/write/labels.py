@@ -1,4 +1,4 @@
-"""The table of labels, and the list of doubtful glyphs."""
+"""Tables for a spreadsheet, such as that of the labels."""
 
 from __future__ import annotations
 
@@ -8,12 +8,15 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from glyphstyle.read.labels import COLUMNS, QUOTE, Label
 
+RISKY = (*"=+-@\t\r", QUOTE)
 
-def encode_table(rows: Iterable[Sequence[str]]) -> bytes:
+
+def encode_table(rows: Iterable[Sequence[str | float]]) -> bytes:
     """CSV that a spreadsheet opens as UTF-8, and in which no cell is a formula."""
     text = io.StringIO()
     csv.writer(text).writerows(
-        [QUOTE * cell.startswith((*"=+-@\t\r", QUOTE)) + cell for cell in row] for row in rows
+        [QUOTE + cell if isinstance(cell, str) and cell.startswith(RISKY) else cell for cell in row]
+        for row in rows
     )
     return text.getvalue().encode("utf-8-sig", "backslashreplace")
 

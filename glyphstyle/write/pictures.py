@@ -25,7 +25,7 @@ def picture_format(path: Path) -> str:
 
 
 def encode_picture(picture: Tensor, path: Path) -> bytes:
-    """The file `path` for grey `[1, 1, H, W]` or premultiplied RGBA `[1, 4, H, W]`."""
+    """The file `path` for grey or RGB `[1, C, H, W]`, or for premultiplied RGBA `[1, 4, H, W]`."""
     kind = picture_format(path)
     if picture.shape[1] == 4:
         opaque = bool(picture[:, 3].min() > 0.998)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from glyphstyle.interface.context import Context
-from glyphstyle.interface.engines import Course, Typeface, Weights
+from glyphstyle.interface.engines import Course, TrainingData, Weights
 from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 from glyphstyle.learning.layers import with_weights
 from glyphstyle_plugins.tetgan_effects import material, painting, paper
@@ -64,5 +64,5 @@ class TetGanEffects:
         layers = [self._painter.paint(glyphs.take([row]), context) for row in range(len(glyphs))]
         return Painted.from_premultiplied(torch.cat(layers))
 
-    def course(self, fonts: Sequence[Typeface], sources: Sequence[Typeface], context: Context) -> Course:
-        return pretraining(fonts, context)
+    def course(self, data: TrainingData, context: Context) -> Course:
+        return pretraining(data, context)

@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import coordinates
+from glyphstyle.imaging.filters import coordinates, resize
 from glyphstyle.interface.context import Context
-from glyphstyle.interface.engines import Course, Typeface
+from glyphstyle.interface.engines import Course, TrainingData, Turn
 from glyphstyle.learning.critics import Critic
-from glyphstyle_plugins.tetgan_effects.batches import SIDE, Batch, Batches
+from glyphstyle_plugins.tetgan_effects.batches import Batch, Batches
 from glyphstyle_plugins.tetgan_effects.networks import TetGan, distance_channels
 from glyphstyle_plugins.tetgan_effects.shader import Geometry
 from glyphstyle_plugins.tetgan_effects.stages import Stage
 
-CPU_BATCH, GPU_BATCH = 10, 96
+CPU_BATCH, GPU_BATCH = 5, 48  # pictures in each part of a step
 STYLIZED = 1 / 5  # finding the glyph is the hard task, so the others get only this share of a batch
 SHADED = 1024  # pixels of each picture that the shader is asked for
 PATCH = 64  # side of what the critics see
 GROWTH, FADE = (0.03, 0.09), 0.02  # shares of the steps: when 128 and 256 pixels begin, and how slowly
 ADVERSARIAL = 0.02  # of the pixel loss's gradient
 RATE = 1.5e-3
+SHOWN = 8
 
 
 def stage_at(progress: float) -> Stage:
@@ -48,13 +47,21 @@ class Networks(nn.Module):
     def losses(self, batch: Batch, stage: Stage) -> dict[str, Tensor]:
         model, scene, few = self.model, batch.scene, slice(len(batch.cousins))
         depth, ink = scene.depth[few] * scene.point, scene.ink[few]
-        pixels = torch.randint(SIDE * SIDE, (SHADED,), device=depth.device)
+        pixels = torch.randint(depth[0].numel(), (SHADED,), device=depth.device)
         places = coordinates(scene.size, depth.device).flatten(2).mT[:, pixels].expand(len(depth), -1, -1)
         features = Geometry(ink, depth, scene.point).at(places)
         touched = torch.maximum((16 * batch.layer[:, 3:]).clamp(0, 1), batch.wanted)
-        planes = [batch.seen, batch.hints, batch.wanted, touched, batch.pictures[few], batch.cousins]
+        planes = [
+            batch.seen,
+            batch.hints,
+            batch.wanted,
+            touched,
+            batch.known,
+            batch.pictures[few],
+            batch.cousins,
+        ]
         planes += [distance_channels(d, scene.point) for d in (batch.cousin_depths, depth)]
-        seen, hints, wanted, touched, real, cousins, cousin_glyphs, glyphs = (
+        seen, hints, wanted, touched, known, real, cousins, cousin_glyphs, glyphs = (
             F.avg_pool2d(plane, 2**stage.level) if stage.level else plane for plane in planes
         )
 
@@ -64,6 +71,7 @@ class Networks(nn.Module):
         code, chart = model.style_encoder(cousins, cousin_glyphs, stage)
         made = model.stylizer.generator(plain, code, chart, stage)
         shaded = model.shader(features, model.steer(code)).mT
+        layer, layered = (plane[few].flatten(2)[..., pixels] for plane in (batch.layer, batch.known))
         # Normalized, or shrinking the features would lower the loss.
         ours, theirs = (F.layer_norm(x.float(), x.shape[1:]) for x in (styled[-1][few], plain[-1].detach()))
 
@@ -79,23 +87,38 @@ class Networks(nn.Module):
             "reconstruction": 0.1 * ink_loss(copied, glyphs[:1, :1]),
             "feature": 0.02 * F.l1_loss(ours, theirs),
             "destylize": ink_loss(found, wanted),
-            "reach": 0.15 * F.binary_cross_entropy_with_logits(reached, touched),
+            "reach": 0.15 * F.binary_cross_entropy_with_logits(reached, touched, known),
             "stylize": F.l1_loss(made, real),
-            "shade": 0.5 * F.l1_loss(shaded, batch.layer[few].flatten(2)[..., pixels]),
+            "shade": 0.5 * ((shaded - layer).abs() * layered).mean(),
             "adversarial": ADVERSARIAL * (0.1 * glyph_fooling + effect_fooling),
             "critics": ADVERSARIAL * (glyph_own + effect_own),
         }
 
+    def sheet(self, batch: Batch, stage: Stage) -> Tensor:
+        """Rows: pictures, the lettering found in them, their cousins, and the pictures drawn from those."""
+        model, point = self.model, batch.scene.point
+        planes = [batch.seen, batch.cousins, distance_channels(batch.cousin_depths, point)]
+        seen, cousins, cousin_glyphs, glyphs = (
+            F.avg_pool2d(plane, 2**stage.level)
+            for plane in (*planes, distance_channels(batch.scene.depth * point, point))
+        )
+        found = model.plain(model.content(seen, 0 * seen[:, :1], stage), stage)[:, :1].sigmoid()
+        style = model.style_encoder(cousins, cousin_glyphs, stage)
+        made = model.stylizer.generator(model.stylizer.content(glyphs, stage), *style, stage)
+        rows = seen, found.expand_as(seen), cousins, made
+        return torch.stack([resize(row[:SHOWN], batch.scene.size) for row in rows])
 
-def pretraining(fonts: Sequence[Typeface], context: Context) -> Course:
-    size = CPU_BATCH if context.device == "cpu" else GPU_BATCH
-    networks, batches, stage = Networks().to(context.device), Batches(fonts, size, context), Stage()
 
-    def prepare(step: int, steps: int) -> None:
+def pretraining(data: TrainingData, context: Context) -> Course:
+    size = data.batch or (GPU_BATCH if context.device.startswith("cuda") else CPU_BATCH)
+    networks, batches, stage = Networks().to(context.device), Batches(data, size, context), Stage()
+
+    def prepare(turn: Turn) -> None:
         nonlocal stage
-        stage = stage_at(step / max(1, steps - 1))
-        batches.prepare(step)
+        stage = stage_at(1 if data.pretrained else turn.step / max(1, turn.steps - 1))
+        batches.prepare(turn)
 
-    return Course(
-        networks, lambda: networks.losses(batches.take(round(STYLIZED * size)), stage), RATE, prepare
-    )
+    def losses() -> dict[str, Tensor]:
+        return networks.losses(batches.take(max(1, round(STYLIZED * size))), stage)
+
+    return Course(networks, losses, RATE, prepare, lambda: networks.sheet(batches.take(size), stage))

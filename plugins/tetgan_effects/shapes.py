@@ -45,9 +45,13 @@ class Shapes:
             )
             grid = F.affine_grid(view.expand(2, -1, -1), [*coverage.shape], align_corners=False)
             coverage = F.grid_sample(coverage, grid, align_corners=False).clamp(0, 1)
-        depth = signed_distance(coverage)
-        # On the edge itself, coverage is more exact than a measured distance.
-        return torch.where((depth.abs() < 0.75) & (coverage > 0) & (coverage < 1), coverage - 0.5, depth)
+        return depth_of(coverage)
+
+
+def depth_of(coverage: Tensor) -> Tensor:
+    depth = signed_distance(coverage)
+    # On the edge itself, coverage is more exact than a measured distance.
+    return torch.where((depth.abs() < 0.75) & (coverage > 0) & (coverage < 1), coverage - 0.5, depth)
 
 
 def _alphabets(font: Typeface) -> tuple[list[str], list[str]]:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import torch
 from torch import Tensor
 
 from glyphstyle.interface.context import Context
-from glyphstyle.interface.engines import FAULTS, Course, Typeface, Weights
+from glyphstyle.interface.engines import FAULTS, Course, TrainingData, Weights
 from glyphstyle.interface.tensors import Glyphs, Style
 from glyphstyle.learning.layers import with_weights
 from glyphstyle_plugins.unpaired_font_transfer.content import ContentEncoder
@@ -54,5 +53,5 @@ class FontTransfer:
         logits = inspector(glyphs.coverage.to(context.device), source.coverage.to(context.device))
         return logits.softmax(1)[:, 1:].cpu()
 
-    def course(self, fonts: Sequence[Typeface], sources: Sequence[Typeface], context: Context) -> Course:
-        return pretraining(fonts, sources, context)
+    def course(self, data: TrainingData, context: Context) -> Course:
+        return pretraining(data, context)

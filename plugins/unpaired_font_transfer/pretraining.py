@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 
+from glyphstyle.imaging.filters import crisp, resize, size_of
 from glyphstyle.interface.context import Context
-from glyphstyle.interface.engines import Course, Typeface
+from glyphstyle.interface.engines import Course, TrainingData, Turn
 from glyphstyle.learning.feed import Feed
 from glyphstyle.quality.measures import has_ink
 from glyphstyle_plugins.unpaired_font_transfer.batches import GROUP, Library, restyled, scrawled
@@ -19,16 +19,17 @@ from glyphstyle_plugins.unpaired_font_transfer.finisher import Finisher
 from glyphstyle_plugins.unpaired_font_transfer.flow import register
 from glyphstyle_plugins.unpaired_font_transfer.inspector import Inspector
 from glyphstyle_plugins.unpaired_font_transfer.losses import compare
-from glyphstyle_plugins.unpaired_font_transfer.networks import Generator, StyleEncoder
+from glyphstyle_plugins.unpaired_font_transfer.networks import Generator, StyleEncoder, place
 from glyphstyle_plugins.unpaired_font_transfer.skeletons import Mixes, Skeletons
 
-CPU_GROUPS, GPU_GROUPS = 3, 24
+CPU_BATCH, GPU_BATCH = 8, 48  # pairs in each part of a step
 NAMESAKES = 16  # characters to tell apart, for each group
 UNCHANGED = 0.06  # share of pairs that start from their own target, as in `L_TID`
 JUDGED = 1 / 3  # share of a batch that the discriminator sees
 ADVERSARIAL, ADVERSARIAL_FROM = 0.06, 0.3  # its weight, and the share of the steps after which it counts
 VARIANT = 0.03  # stray ink, beyond its group's least, at which a pair counts for a third: a regional form
 RATE = 1e-3
+SHOWN = 2 * GROUP
 
 
 class Pretrained(nn.Module):
@@ -51,8 +52,7 @@ class Pretrained(nn.Module):
         source, target = (pairs / 255).chunk(2, 1)
         target, rigidity = restyled(target, rigidity.repeat_interleave(GROUP, 0))
         named = scrawled((namesakes / 255).transpose(0, 1).flatten(0, 1)[:, None]).chunk(2)
-        traits = self.style_encoder(target).unflatten(0, (-1, GROUP))
-        code = self.style_encoder.code((traits.sum(1, keepdim=True) - traits) / (GROUP - 1)).flatten(0, 1)
+        code = self._codes(target)
         same = torch.rand(len(target), device=target.device) < UNCHANGED
         each = compare(self.generator, target.where(same.view(-1, 1, 1, 1), source), target, code, rigidity)
         stray = each.stray_ink().where(~same, 1).view(-1, GROUP)
@@ -68,14 +68,27 @@ class Pretrained(nn.Module):
             "finisher": self.finisher.loss(target, code.detach()),
             "inspector": 0.3 * self.inspector.loss(target, source),
         }
-        if gan:
-            losses["gan"] = gan * self.discriminator.gan_loss(each.logits[few], code[few])
-        return losses
+        fooling = self.discriminator.gan_loss(each.logits[few], code[few]) if gan else code.new_zeros(())
+        return losses | {"gan": gan * fooling}
+
+    def sheet(self, pairs: Tensor, rigidity: Tensor) -> Tensor:
+        """Rows of sources, of their strokes moved, of drawings, and of targets."""
+        source, target = (pairs[:SHOWN] / 255).chunk(2, 1)
+        code = self._codes(target)
+        moved = place(
+            source, self.generator.plan(source, code), rigidity.repeat_interleave(GROUP, 0)[:SHOWN]
+        )[1]
+        drawn = crisp(self.finisher(crisp(self.generator.ink(moved, code)), code))
+        return 1 - torch.stack([source, resize(moved, size_of(source)), drawn, target])
+
+    def _codes(self, targets: Tensor) -> Tensor:
+        traits = self.style_encoder(targets).unflatten(0, (-1, GROUP))
+        return self.style_encoder.code((traits.sum(1, keepdim=True) - traits) / (GROUP - 1)).flatten(0, 1)
 
 
-def pretraining(fonts: Sequence[Typeface], sources: Sequence[Typeface], context: Context) -> Course:
-    library, networks = Library(fonts, sources, context), Pretrained().to(context.device)
-    groups = CPU_GROUPS if context.device == "cpu" else GPU_GROUPS
+def pretraining(data: TrainingData, context: Context) -> Course:
+    library, networks = Library(data.fonts, data.sources, context), Pretrained().to(context.device)
+    groups = -(-(data.batch or (GPU_BATCH if context.device.startswith("cuda") else CPU_BATCH)) // GROUP)
 
     def make(chance: random.Random) -> list[Tensor]:
         pairs, rigidity = zip(*(library.group(chance) for _ in range(groups)), strict=True)
@@ -86,9 +99,10 @@ def pretraining(fonts: Sequence[Typeface], sources: Sequence[Typeface], context:
 
     feed, batch, gan = Feed(make, context), list[Tensor](), 0.0
 
-    def prepare(step: int, steps: int) -> None:
+    def prepare(turn: Turn) -> None:
         nonlocal batch, gan
-        batch, gan = feed.take(step), ADVERSARIAL * (step >= ADVERSARIAL_FROM * steps)
+        batch = feed.take(turn.number(), turn.parts)
+        gan = ADVERSARIAL * (data.pretrained or turn.step >= ADVERSARIAL_FROM * turn.steps)
 
     def losses() -> dict[str, Tensor]:
         both, rigidity, named, related, numbers = batch
@@ -96,4 +110,4 @@ def pretraining(fonts: Sequence[Typeface], sources: Sequence[Typeface], context:
             "skeletons": networks.skeleton_loss(related, numbers)
         }
 
-    return Course(networks, losses, RATE, prepare)
+    return Course(networks, losses, RATE, prepare, lambda: networks.sheet(*batch[:2]))

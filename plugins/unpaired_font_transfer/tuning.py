@@ -35,7 +35,7 @@ MOST_EPOCHS = 40  # more, and a few samples are learned by heart
 RATE, UNPAIRED_RATE = 6e-4, 1e-4  # faster, and `L_TID` teaches the generator to change nothing
 # Pixels by which a drawn edge ripples, and a long one strays from true: in a written and a built face.
 TRACING = {"unevenness": (0.35, 0.5), "drift": (0.1, 1.0)}
-ZOOM = 0.05
+ZOOM, SHIFT = 0.05, 0.03
 WEIGHTS = {"gan_weight": ADVERSARIAL, "const_weight": 0.01, "tid_weight": 0.1, "tv_weight": 0.01}
 UNPAIRED = (0.02, 0.2)  # share of unpaired steps when all samples are known, and when none is
 ALIKE, UNLIKE = 0.005, 0.025  # shares of stray ink between which a pair stops teaching strokes
@@ -85,7 +85,7 @@ class Lesson:
         known = self.partners >= 0
         paired = known[rows] & (2 * torch.rand(BATCH) < 1 + self.alike[rows])
         both = torch.cat([self.starts(rows, paired), self.targets[rows]], 1)
-        start, target = _shifted_and_scaled(both).chunk(2, 1)
+        start, target = shifted_and_scaled(both).chunk(2, 1)
         each = compare(self.form.generator, start, target, *self.form.settings(BATCH))
         trust = ((UNLIKE - each.stray_ink()) / (UNLIKE - ALIKE)).clamp(0, 1).cpu()
         self.alike[rows[paired]] = trust[paired]
@@ -99,7 +99,7 @@ class Lesson:
         """The paper's four, on source glyphs and samples that have nothing to do with each other."""
         half, generator = BATCH // 2, self.form.generator
         source, target, real = (
-            _shifted_and_scaled(glyphs[torch.randint(len(glyphs), (count,))])
+            shifted_and_scaled(glyphs[torch.randint(len(glyphs), (count,))])
             for glyphs, count in ((self.sources, half), (self.targets, half), (self.targets, BATCH))
         )
         code, rigidity = self.form.settings(BATCH)
@@ -215,7 +215,7 @@ def _match_weight(form: Letterform, starts: Glyphs, targets: Tensor, by_ink: boo
     form.threshold.fill_((low + high) / 2)
 
 
-def _shifted_and_scaled(glyphs: Tensor) -> Tensor:
+def shifted_and_scaled(glyphs: Tensor) -> Tensor:
     """The paper's augmentation against mode collapse, the same for all channels."""
     zoom, shift = (torch.rand(len(glyphs), 2, 1, 1, device=glyphs.device) * 2 - 1 for _ in range(2))
-    return warp(glyphs, ZOOM * zoom * coordinates(size_of(glyphs), glyphs.device) + 0.03 * shift)
+    return warp(glyphs, ZOOM * zoom * coordinates(size_of(glyphs), glyphs.device) + SHIFT * shift)

@@ -42,7 +42,7 @@ def few_samples(count=3):
 def test_the_font_is_valid_and_has_every_character_of_the_source(hand):
     assert sanitized(hand.font)
     font, source = TTFont(hand.font), TTFont(SOURCE)
-    assert font.getBestCmap().keys() == source.getBestCmap().keys()
+    assert font.getBestCmap().keys() == source.getBestCmap().keys() | {ord("\xa0")}
     assert (hand.unchanged, hand.missing) == ("", "")
     assert font["name"].getBestFamilyName() == "My Hand"
     assert [font["name"].getDebugName(n) for n in (0, 13)] == [
@@ -89,7 +89,7 @@ def test_a_saved_letterform_draws_without_learning(hand):
     assert iou(drawn("明", font=read_font("web.woff2")), drawn("明", font=read_font(hand.font))) > 0.99
 
 
-def test_runs_replace_only_their_own_files_and_learn_only_when_samples_change():
+def test_runs_replace_only_their_own_files_and_learn_only_when_samples_change(hasty):
     few_samples()
     options = {"source": SOURCE, "target_samples": "few", "effort": "quick"}
     first = font_transfer(text="明", **options)
@@ -130,7 +130,7 @@ def table(result):
     return {row["file"]: row for row in csv.DictReader(result.labels.read_text("utf-8-sig").splitlines())}
 
 
-def test_samples_are_recognised_and_enter_the_font_once_checked():
+def test_samples_are_recognised_and_enter_the_font_once_checked(hasty):
     Path("scans").mkdir()
     shown = sorted(SAMPLES.iterdir())[:6]
     for number, sample in enumerate(shown):
@@ -183,7 +183,7 @@ def test_latin_samples_teach_a_chinese_source_and_other_scripts_follow():
         assert iou(blur(made, 3) * 2.5, drawn(character)) > 0.55
 
 
-def test_a_partial_font_as_samples_and_the_result_under_an_effect(gold):
+def test_a_partial_font_as_samples_and_the_result_under_an_effect(gold, hasty):
     Path("part.otf").write_bytes(cut(default_font(), "永字国和天地人心").data)
     result = font_transfer(SOURCE, "part.otf", text="永明", effort="quick")
     assert (result.font, result.drawn, result.made) == (Path("part.ttf"), "永", "明")

@@ -91,7 +91,7 @@ def test_a_picture_without_lettering_is_a_material(engine):
     solid = made[made[..., 3] == 1, :3]
     assert 0.15 < len(solid) / made[..., 0].size < 0.7
     assert solid.mean(0) == pytest.approx(lumps.mean((0, 1)) / 255, abs=0.05) and solid[:, 1].std() > 0.06
-    first, second = (half[half[..., 3] == 1, 1][:5000] for half in np.hsplit(made, 2))
+    first, second = (half[half[..., 3] == 1, 1][:5000] for half in np.array_split(made, 2, 1))
     assert np.abs(first - second).mean() > 0.05
 
 
@@ -125,7 +125,7 @@ def test_a_tight_crop_leaves_no_marks_on_the_backdrop():
 
 def test_an_existing_style_is_replaced_only_with_force():
     Path("neon.gstyle").write_text("mine")
-    options = {"pictures": EXAMPLES / "neon.png", "engine": "image-quilting"}
+    options = {"pictures": EXAMPLES / "neon.png", "effort": "quick"}
     assert learn_style(**options).style == Path("neon-2.gstyle")
     with pytest.raises(InputError, match="--force"):
         learn_style(output="neon.gstyle", **options)

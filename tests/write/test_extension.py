@@ -58,7 +58,7 @@ def keyed_by_name():
 @pytest.mark.parametrize(
     ("build", "suffix"), [(keyed_by_cid, ".otf"), (keyed_by_name, ".otf"), (small_truetype, ".ttf")]
 )
-def test_only_the_missing_are_added(build, suffix):
+def test_only_the_missing_are_added(build, suffix, hasty):
     build().save(path := Path(f"own{suffix}"))
     result = font_transfer(DEFAULT_FONT, path, text="永明Bé", extend=True, effort="quick")
     assert (result.font.name, result.drawn, result.made) == (f"own-extended{suffix}", "永", "明Bé")

@@ -129,11 +129,15 @@ def decorate(scene: Scene) -> Designs:
     if len(rows := scene.some(0.04)):  # the letter is itself the fire
         stack[rows] = weather.flames(scene[rows], spread[rows])
         backdrop[rows] *= scene[rows].uniform(-0.2, 0.3).clamp_min(0)
-    if len(rows := scene.some(COLORMAPS)):  # the paper's augmentation: a colormap for each distance
-        part = scene[rows]
-        ink, paper = part.contour(part.depth / 16, 4, 3), part.contour(-part.depth / 40, 4, 3)
-        stack[rows] = tinted(torch.lerp(paper, ink, part.ink), (part.depth / 8 + 5).clamp(0, 1))
+    if len(rows := scene.some(COLORMAPS)):
+        stack[rows] = tinted(colormapped(scene[rows]), (scene[rows].depth / 8 + 5).clamp(0, 1))
     return Designs(stack, backdrop, spreads[0])
+
+
+def colormapped(scene: Scene) -> Tensor:
+    """The paper's augmentation: RGB from a random colormap for each of the two distances."""
+    ink, paper = scene.contour(scene.depth / 16, 4, 3), scene.contour(-scene.depth / 40, 4, 3)
+    return torch.lerp(paper, ink, scene.ink)
 
 
 def materials(scene: Scene) -> Tensor:

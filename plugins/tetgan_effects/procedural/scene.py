@@ -67,7 +67,7 @@ class Scene:
 
     def rows(self, chosen: Tensor) -> Tensor:
         """Those true in `chosen`, which is on the CPU so that a GPU need not stop to count them."""
-        return chosen.nonzero()[:, 0].to(self.depth.device, non_blocking=True)
+        return chosen.nonzero()[:, 0].to(self.depth.device, non_blocking=self.depth.is_cuda)
 
     def uniform(self, low: float, high: float, channels: int = 1) -> Tensor:
         return low + (high - low) * torch.rand(len(self), channels, 1, 1, device=self.depth.device)

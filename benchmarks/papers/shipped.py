@@ -1,0 +1,66 @@
+"""The shipped letterform engine, tuned without each of the second paper's parts in turn."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import torch
+
+import glyphstyle
+from benchmarks.papers.common import Outcome, Setting
+from glyphstyle.interface.context import Context, Pairing
+from glyphstyle.jobs.scoring import score
+from glyphstyle.jobs.trials import font_trials, split_characters
+from glyphstyle.read.charsets import charset_of
+from glyphstyle.read.font_files import read_font
+from glyphstyle.write.fonts import cut
+from glyphstyle_plugins.unpaired_font_transfer import tuning
+
+
+def _without(*losses: str) -> dict[str, object]:
+    return {"WEIGHTS": tuning.WEIGHTS | {f"{loss}_weight": 0 for loss in losses}}
+
+
+VARIANTS: dict[str, tuple[Pairing, dict[str, object]]] = {
+    "Pairs": ("auto", {"UNPAIRED": (0, 0)}),
+    "Pairs, and a tenth of unpaired steps": ("auto", {"UNPAIRED": (0.1, 0.1)}),
+    "Pairs, no L_GAN": ("auto", {"UNPAIRED": (0, 0)} | _without("gan")),
+    "Pairs, no shift and scale": ("auto", {"UNPAIRED": (0, 0), "ZOOM": 0, "SHIFT": 0}),
+    "Soft": ("soft", {}),
+    "Soft, no L_TID": ("soft", _without("tid")),
+    "Soft, no L_CONST": ("soft", _without("const")),
+    "Soft, no L_GAN": ("soft", _without("gan")),
+}
+TAUGHT, TESTED = 64, 100
+
+
+def run(variant: str, setting: Setting) -> Outcome:
+    pairing, changes = VARIANTS[variant]
+    source, target = read_font(setting.source), read_font(setting.target)
+    common = [c for c in charset_of("gb2312-1") if "一" <= c <= "龥"]
+    taught, tested = split_characters(target, source, common, TAUGHT, TESTED, 0)
+    with TemporaryDirectory() as folder, ExitStack() as patches:
+        for name, value in (
+            changes | {"MOST_EPOCHS": max(1, round(tuning.MOST_EPOCHS * setting.length))}
+        ).items():
+            patches.enter_context(patch.object(tuning, name, value))
+        (samples := Path(folder, "samples.otf")).write_bytes(cut(target, taught, rules=False).data)
+        made = glyphstyle.font_transfer(
+            setting.source,
+            samples,
+            Path(folder, "made.otf"),
+            text="".join(tested),
+            pairing=pairing,
+            seed=setting.seed,
+        )
+        trials = font_trials(read_font(made.font), target, source, tested)
+    scores = score(trials, Context())
+    true, drawn = (
+        1 - torch.cat([getattr(t, part) for t in trials[:8]])[..., 24:-24, 24:-24]
+        for part in ("true", "made")
+    )
+    return {
+        "Truth": ({}, true),
+        variant: ({key: scores[key] for key in ("l1", "ssim", "iou", "faults", "frechet")}, drawn),
+    }
