@@ -1,4 +1,4 @@
-"""Time one 320-pixel glyph from a learned style beside ebsynth, in the same run. Use a quiet machine.
+"""Time one 320-pixel glyph from a learned style beside ebsynth and image quilting. Use a quiet machine.
 
 python benchmarks/peers.py --ebsynth PATH/TO/ebsynth [PICTURE...]
 """
@@ -79,7 +79,7 @@ if __name__ == "__main__":
         "pictures", type=Path, nargs="*", default=sorted(EXAMPLES.glob("*.png")), help="square ones"
     )
     options = parser.parse_args()
-    print("| Effect | glyphstyle, ms | ebsynth, ms | Times faster |\n| --- | --- | --- | --- |")
+    print("| Effect | glyphstyle, ms | Image quilting, ms | ebsynth, ms | Times faster |\n|" + " --- |" * 5)
     for picture in options.pictures:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
@@ -94,6 +94,8 @@ if __name__ == "__main__":
             )
             fast = seconds(ours(style), shapes)
             slow = seconds(theirs(options.ebsynth.resolve(), example, mask, folder), shapes[:3])
-            print(
-                f"| {picture.stem} | {1000 * fast:.0f} | {1000 * slow:.0f} | {slow / fast:.0f} |", flush=True
+            quilt = glyphstyle.learn_style(
+                example, folder / "q.gstyle", engine="image-quilting", device="cpu"
             )
+            times = fast, seconds(ours(read_style(quilt.style)), shapes[:3]), slow
+            print(f"| {picture.stem} |", *(f"{1000 * one:.0f} |" for one in times), f"{slow / fast:.0f} |")

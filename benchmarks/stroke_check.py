@@ -20,7 +20,6 @@ from glyphstyle.interface.context import Context
 from glyphstyle.interface.tensors import Glyphs
 from glyphstyle.jobs.engines import Engine
 from glyphstyle.quality.measures import stroke_widths
-from glyphstyle.quality.strokes import judge
 from glyphstyle.read.font_files import read_font
 from glyphstyle.read.fonts import Font
 from glyphstyle.read.grid import on_grid
@@ -100,9 +99,7 @@ def rates(glyphs: Glyphs, source: Glyphs) -> dict[str, float]:
 
     def doubted(coverage: torch.Tensor, row: int) -> bool:
         plain = source.take([row])
-        return judge(
-            coverage, plain.coverage, engine.inspect(None, replace(plain, coverage=coverage), plain)
-        )[0].doubtful
+        return engine.check(replace(plain, coverage=coverage), plain)[0].doubtful
 
     found: dict[str, list[bool]] = {"untouched": [], **{plant.__name__: [] for plant in PLANTERS}}
     for row, coverage in enumerate(glyphs.coverage.split(1)):

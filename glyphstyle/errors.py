@@ -15,3 +15,9 @@ class InputError(GlyphstyleError):
 
 class EngineError(GlyphstyleError):
     """An engine raised, or broke the interface."""
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    """torch and OpenCV raise errors of their own for it."""
+    signs = ("can't allocate memory", "out of memory", "Insufficient memory", "bad_alloc")
+    return isinstance(error, MemoryError) or any(sign in str(error) for sign in signs)

@@ -1,6 +1,7 @@
 """What the tests share."""
 
 import os
+import resource
 import shutil
 import socket
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import torch
 import uharfbuzz as hb
+from hypothesis import strategies as st
 from PIL import Image
 
 from glyphstyle import Reporter
@@ -25,14 +27,17 @@ from glyphstyle.write.pictures import encode_picture
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
+DAMAGE = st.lists(st.tuples(st.integers(0, 600) | st.integers(0, 10**7), st.integers(0, 255)), min_size=1)
 COMMAND = Path(sys.executable).with_name("glyphstyle")
 
 
-def run(*words, cwd=None, code=0, **environment):
+def run(*words, cwd=None, code=0, limits=(), **environment):
     """Run the installed command, and check how it ends."""
     done = subprocess.run(
-        [COMMAND, *map(str, words)], capture_output=True, text=True, cwd=cwd, env=os.environ | environment
-    )
+        [COMMAND, *map(str, words)], capture_output=True, text=True, errors="surrogateescape", cwd=cwd,
+        env=os.environ | environment,
+        preexec_fn=(lambda: resource.setrlimit(limits[0], (limits[1],) * 2)) if limits else None,
+    )  # fmt: skip
     assert done.returncode == code, done.stderr
     assert "Traceback" not in done.stderr
     return done
@@ -85,6 +90,14 @@ def install(project, folder):
     ]
     subprocess.run([*pip, "--target", folder, project], check=True)
     return str(folder)
+
+
+def damaged(data, damage):
+    """`data` with the bytes that `DAMAGE` chose overwritten."""
+    spoiled = bytearray(data)
+    for place, byte in damage:
+        spoiled[place % len(data)] = byte
+    return bytes(spoiled)
 
 
 def pixels(path, mode="RGB"):

@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import fmean
 
 import torch
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from benchmarks.papers import one_shot, shipped, tetgan, unpaired
 from benchmarks.papers.common import Outcome, Setting
@@ -45,8 +45,7 @@ def kept(table: str, variant: str, setting: Setting) -> dict[str, tuple[dict[str
 
 
 def figure(rows: dict[str, Path], path: Path) -> None:
-    strips = [Image.open(file) for file in rows.values()]
-    strips = [strip.resize((WIDTH, round(WIDTH * strip.height / strip.width))) for strip in strips]
+    strips = [ImageOps.contain(Image.open(file), (WIDTH, WIDTH)) for file in rows.values()]
     sheet, top = Image.new("RGB", (LABELS + WIDTH, sum(strip.height + 2 for strip in strips)), "white"), 0
     for label, strip in zip(rows, strips, strict=True):
         sheet.paste(strip, (LABELS, top))

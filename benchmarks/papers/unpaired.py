@@ -21,7 +21,7 @@ from glyphstyle.read.font_files import read_font
 from glyphstyle_plugins.unpaired_font_transfer.tuning import shifted_and_scaled
 
 TAUGHT, TESTED, BATCH = 900, 100, 16  # as in the paper
-STEPS, PRETRAINING, RATE = 1000, 600, 1e-3
+STEPS, PRETRAINING, RATE = 1000, 600, 4e-3
 WIDTHS = (16, 32, 48, 64)
 WEIGHTS = {"pixels": 100, "identity": 100, "constancy": 1.5, "total_variation": 1, "gan": 0.5}
 BOLDER = (0.015, 0.015)  # ems added to the target, whose hairlines would be under a pixel wide
@@ -82,7 +82,7 @@ def _pretrained(setting: Setting, instance: bool) -> nn.ModuleList:
         given, wanted = shifted_and_scaled(both).chunk(2, 1)
         return {"pixels": F.binary_cross_entropy(unet(given), wanted.clamp(0, 1))}
 
-    setting.train(Course(unet, losses, 2 * RATE), PRETRAINING)
+    setting.train(Course(unet, losses, RATE), PRETRAINING)
     return unet.encoder.eval().requires_grad_(False)
 
 

@@ -1,4 +1,4 @@
-"""The `glyphstyle` command: its subcommands, and how it ends."""
+"""The `glyphstyle` command: how it starts, and how it ends."""
 
 from __future__ import annotations
 
@@ -6,75 +6,61 @@ import atexit
 import gc
 import io
 import logging
+import os
+import signal
 import sys
-from importlib.metadata import version
-from typing import Annotated
 
-import typer
+from glyphstyle.errors import GlyphstyleError, is_out_of_memory
+from glyphstyle.launch import rank
+from glyphstyle.write.staging import settle_all
 
-from glyphstyle.cli import colour_fonts, effects, engines, fonts, styles
-from glyphstyle.cli.output import say
-from glyphstyle.errors import GlyphstyleError
-from glyphstyle.host import host
+SHOW_CURSOR = b"\x1b[?25h\n"  # which a progress bar hides
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(version("glyphstyle"))
-        raise typer.Exit
+def _end_on_signals() -> None:
+    """At once, not by an exception, which an import or a compiler would swallow or crash on."""
+    own = os.getpid()
+
+    def end(number: int, frame: object) -> None:
+        try:
+            if os.getpid() == own and not rank():
+                settle_all()
+                os.write(2, SHOW_CURSOR * os.isatty(2) + b"Interrupted. No file was left half-written.\n")
+        finally:
+            os._exit(1)
+
+    for number in signal.SIGINT, signal.SIGTERM:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, end)
 
 
-def _root(
-    _: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Text effects from one picture, and whole fonts from a few glyphs."""
-    for name, cause in host().failures.items():
-        say(f"The plugin {name} did not load ({cause}). Repair or uninstall it.", "yellow")
-
-
-def build_app() -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback()(_root)
-    for command in (
-        effects.stylize,
-        effects.learn_style,
-        effects.destylize,
-        styles.styles,
-        styles.mix,
-        styles.exchange,
-        colour_fonts.color_font,
-        colour_fonts.atlas,
-        fonts.font_transfer,
-        fonts.template,
-        fonts.proof,
-        engines.train,
-        engines.evaluate,
-        engines.plugins,
-    ):
-        app.command()(command)
-    host().add_commands(app)
-    return app
+def _explained(error: Exception) -> str:
+    if isinstance(error, GlyphstyleError):
+        return str(error)
+    if is_out_of_memory(error):
+        return "There is not enough memory. Use smaller input, or close other programs."
+    if isinstance(error, OSError) and error.strerror:
+        return f"Cannot use {error.filename or 'a file'}: {error.strerror}. Mend that, and run it again."
+    return f"glyphstyle failed unexpectedly ({type(error).__name__}: {error}). Please report this."
 
 
 def main() -> None:
+    _end_on_signals()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Its remarks on odd fonts are not the user's concern.
-    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")  # MPS lacks two operations of tuning
+    # Their remarks on odd files are not the user's concern.
+    for library in "fontTools", "PIL":
+        logging.getLogger(library).setLevel(logging.CRITICAL)
     # Importing torch makes a million lasting objects. Searching them for garbage takes half a second.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    from glyphstyle.cli.app import build_app  # only now, so that an interrupt finds its handler
+    from glyphstyle.cli.output import say
+
     try:
         build_app()(prog_name="glyphstyle")
-    except GlyphstyleError as error:
-        say(str(error), "red")
-        sys.exit(error.exit_code)
-    except MemoryError:
-        say("There is not enough memory. Use smaller input, or close other programs.", "red")
-        sys.exit(1)
     except Exception as error:
-        say(f"glyphstyle failed unexpectedly ({type(error).__name__}: {error}). Please report this.", "red")
-        sys.exit(1)
+        say(_explained(error), "red")
+        sys.exit(getattr(error, "exit_code", 1))

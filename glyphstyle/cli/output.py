@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import os
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from time import monotonic
@@ -13,7 +14,6 @@ from typing import TypeVar
 from rich.console import Console
 from rich.text import Text
 
-from glyphstyle.errors import GlyphstyleError
 from glyphstyle.interface.context import Reporter
 from glyphstyle.launch import rank
 
@@ -23,15 +23,25 @@ SECONDS_BETWEEN_LINES = 10  # of progress, where stderr is a file or a pipe
 messages = Console(stderr=True, quiet=rank() > 0)
 
 
+def _plain(text: str) -> str:
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def say(message: str, colour: str = "") -> None:
     """`message` may hold users' text, so it is never read as markup or as terminal codes."""
-    plain = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
-    messages.print(Text(plain, colour), soft_wrap=True)
+    messages.print(Text(_plain(message), colour), soft_wrap=True)
 
 
 def show(result: Mapping[str, object], paths: Iterable[Path | str], as_json: bool) -> None:
-    if not rank():
-        print(json.dumps(result, default=str) if as_json else "\n".join(map(str, paths)))
+    """A pipe gets the paths as the file system has them, whatever the console's encoding."""
+    lines = [json.dumps(result, default=str)] if as_json else [*map(str, paths)]
+    if rank():
+        return
+    if sys.stdout.isatty():
+        print(*map(_plain, lines), sep="\n")
+    else:
+        sys.stdout.buffer.writelines(os.fsencode(line) + b"\n" for line in lines)
+    sys.stdout.flush()
 
 
 class Log(Reporter):
@@ -80,19 +90,8 @@ def call(job: Callable[..., T], options: Mapping[str, object]) -> T:
     """Run `job` with a command's `options`, which have its parameters' names."""
     given = {name: value for name, value in options.items() if value is not None}
     del given["as_json"]
-    with reporting(bool(given.pop("quiet"))) as reporter:
+    if (quiet := given.pop("quiet")) or not messages.is_terminal:
+        return job(**given, reporter=Reporter() if quiet else Log())
+    reporter = Bars()
+    with reporter.bars:
         return job(**given, reporter=reporter)
-
-
-@contextmanager
-def reporting(quiet: bool) -> Iterator[Reporter]:
-    """The reporter for one command."""
-    try:
-        if quiet or not messages.is_terminal:
-            yield Reporter() if quiet else Log()
-        else:
-            reporter = Bars()
-            with reporter.bars:
-                yield reporter
-    except KeyboardInterrupt:
-        raise GlyphstyleError("Interrupted. No file was left half-written.") from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -130,3 +131,14 @@ class Style:
     """`cover` or `stretch`, for a backdrop that is not continued at the example's scale."""
     parts: Sequence[tuple[float, Style]] = ()
     """The styles of a mix, which has no engine of its own, and their weights."""
+
+    def check(self) -> None:
+        """Raise ValueError for numbers that no real style has."""
+        if not (1 <= self.em <= 2**14 and 0 <= self.reach <= 50):
+            raise ValueError(f"its style has an em of {self.em:g} pixels and a reach of {self.reach:g} ems")
+        if not all(isinstance(value, str) or math.isfinite(value) for value in self.settings.values()):
+            raise ValueError("its style has settings that are not finite")
+        if not all(tensor.isfinite().all() for tensor in self.tensors.values()):
+            raise ValueError("its style holds numbers that are not finite")
+        if self.backdrop is not None and ([*self.backdrop.shape[:-2]] != [1, 4] or not self.backdrop.numel()):
+            raise ValueError(f"its style's backdrop has the shape {[*self.backdrop.shape]}")

@@ -19,7 +19,7 @@ from glyphstyle.interface.context import Reporter
 from glyphstyle.interface.tensors import Painted
 from glyphstyle.jobs.batches import spread_out
 from glyphstyle.jobs.engines import make_context
-from glyphstyle.jobs.lettering import SpriteMaker, characters_of, check_size
+from glyphstyle.jobs.lettering import SpriteMaker, characters_of, check_set, check_size
 from glyphstyle.jobs.open_style import open_style
 from glyphstyle.read.font_files import read_font
 from glyphstyle.read.fonts import Font, default_font
@@ -89,10 +89,7 @@ def atlas(
     for file in fnt, xml, _page(path, 0):
         check_output(file, inputs, replace=force)
     characters = characters_of(face, charset, text, text_file, encoding, context.reporter)
-    if len(characters) * size**2 > MOST_PIXELS:
-        raise InputError(
-            f"{len(characters):,} characters are too many at this size. Choose fewer with --charset."
-        )
+    check_set(len(characters), size, MOST_PIXELS)
     maker = SpriteMaker(open_style(style, context, engine, weights, look), face, face, size)
 
     def cell(character: str) -> tuple[bytes, int, int, int, int]:

@@ -13,7 +13,7 @@ from glyphstyle.interface.context import Reporter
 from glyphstyle.jobs.batches import spread_out
 from glyphstyle.jobs.engines import make_context
 from glyphstyle.jobs.font_output import choose_family
-from glyphstyle.jobs.lettering import SpriteMaker, characters_of, check_size
+from glyphstyle.jobs.lettering import SpriteMaker, characters_of, check_set, check_size
 from glyphstyle.jobs.open_style import open_style
 from glyphstyle.learning.ranks import led
 from glyphstyle.read.font_files import read_font
@@ -84,6 +84,7 @@ def color_font(
     check_output(path, [Path(whole.name)], replace=force)
     name = choose_family(family, path, whole, extending=False)
     characters = characters_of(whole, charset, text, text_file, encoding, context.reporter)
+    check_set(len(characters), size)
     source = cut(whole, characters)
     glyphs = [glyph for glyph in range(1, source.face.glyph_count) if source.bounds(source.alone(glyph))]
     if not glyphs:

@@ -15,7 +15,7 @@ from glyphstyle.jobs.engines import Engine
 from glyphstyle.jobs.glyph_store import GlyphStore, Made, storable
 from glyphstyle.learning.ranks import among_ranks
 from glyphstyle.outlines.tracing import TOLERANCE, trace_glyph
-from glyphstyle.quality.strokes import Verdict, judge
+from glyphstyle.quality.strokes import Verdict
 from glyphstyle.read.charsets import charset_of
 from glyphstyle.read.fonts import Font
 from glyphstyle.read.grid import grid, nudge_of, on_grid
@@ -52,7 +52,7 @@ def _draw(source: Font, glyphs: Sequence[int], style: Style, engine: Engine, edi
             batch = pending[start : start + BATCH]
             plain = on_grid(source, batch, engine.side, (dx, dy))
             drawn = engine.draw(style, plain, caution)
-            verdicts = judge(drawn.coverage, plain.coverage, engine.inspect(style, drawn, plain))
+            verdicts = engine.check(drawn, plain, style)
             for row, (glyph, verdict) in enumerate(zip(batch, verdicts, strict=True)):
                 # Caution costs some of the letterform's look, which is only worth paying for a cure.
                 if glyph not in best or not verdict.doubtful or best[glyph].verdict.wrecked > verdict.wrecked:

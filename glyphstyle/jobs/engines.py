@@ -15,7 +15,7 @@ from typing import TypeVar, cast, get_args
 import torch
 from torch import Tensor
 
-from glyphstyle.errors import EngineError, GlyphstyleError, InputError
+from glyphstyle.errors import EngineError, GlyphstyleError, InputError, is_out_of_memory
 from glyphstyle.host import host
 from glyphstyle.interface.context import Checkpoints, Context, Effort, Reporter
 from glyphstyle.interface.engines import (
@@ -36,6 +36,7 @@ from glyphstyle.interface.hooks import EngineInfo, Kind
 from glyphstyle.interface.tensors import Example, Glyphs, Painted, Style
 from glyphstyle.learning.device import choose_device
 from glyphstyle.learning.loop import seeded
+from glyphstyle.quality.strokes import Verdict, judge
 from glyphstyle.read.files import read_bytes, read_tensors
 
 Able = TypeVar("Able")
@@ -71,7 +72,7 @@ class Engine:
             raise InputError(f"The engine {info.name} has no --{name.replace('_', '-')}. Leave it out.")
         self.info, self.context = info, context
         self.weights = None if untrained else Path(weights) if weights else info.weights
-        self._given_weights = weights
+        self.advice = f"Check that {weights} was trained for it." if weights else ""
 
     @classmethod
     def for_style(
@@ -95,13 +96,12 @@ class Engine:
         if info.kind != kind:
             command = "stylize --style" if info.kind == "effect" else "font-transfer --target-samples"
             raise InputError(f"{name} is a style of the kind '{info.kind}'. Give it to `{command}`.")
-        if kind == "effect" and not all(
-            style.example.get(key, 0) > 0 for key in ("width", "height", "em", "stroke")
-        ):
-            raise InputError(f"{name} is damaged. Make it again, or use a copy.")
         if style.engine_version > info.version:
             raise InputError(f"{name} was made by a newer version of {info.name}. Upgrade it.")
-        return cls(info, context, untrained=True)
+        drawer = cls(info, context, untrained=True)
+        if context.device == "cpu":
+            drawer.advice = f"If {name} is not damaged, report this to the engine's authors."
+        return drawer
 
     def __getstate__(self) -> dict[str, object]:
         """A copy for another rank loads the engine there."""
@@ -117,6 +117,10 @@ class Engine:
         """This engine if it follows `protocol`, and else the default one of its kind."""
         if self.follows(protocol):
             return self
+        return self._default
+
+    @cached_property
+    def _default(self) -> Engine:
         return Engine(host().engine(None, self.info.kind), self.context.plain())
 
     def follows(self, protocol: type) -> bool:
@@ -128,12 +132,12 @@ class Engine:
         try:
             with seeded(self.context.seed), torch.no_grad():
                 yield
-        except (GlyphstyleError, MemoryError):
-            raise
         except Exception as error:
+            if isinstance(error, GlyphstyleError) or is_out_of_memory(error):
+                raise
             cause = f"{type(error).__name__}: {str(error).partition(chr(10))[0]}"
-            if self._given_weights:
-                fix = f"Check that {self._given_weights} was trained for it."
+            if self.advice:
+                fix = self.advice
             elif self.context.device != "cpu":
                 fix = "Try --device cpu, and report this to its authors."
             else:
@@ -160,8 +164,7 @@ class Engine:
         return self._as(Trainable, "be trained")
 
     def _signed(self, style: Style) -> Style:
-        if not all(tensor.isfinite().all() for tensor in style.tensors.values()):
-            raise ValueError("its style holds numbers that are not finite")
+        style.check()
         return replace(style, engine=self.info.name, engine_version=self.info.version)
 
     def learn_effect(self, examples: Sequence[Example]) -> Style:
@@ -214,14 +217,16 @@ class Engine:
             _starts_with(vectors, [len(glyphs)], 2)
             return vectors
 
-    def inspect(self, style: Style | None, glyphs: Glyphs, source: Glyphs) -> Tensor | None:
-        """None from an engine that has no inspector."""
-        if not isinstance(self._engine, StrokeInspector):
-            return None
-        with self.blamed():
-            beliefs = self._engine.inspect(style, glyphs, source, self.context)
-            _starts_with(beliefs, [len(glyphs), len(FAULTS)], 4)
-            return beliefs
+    def check(self, glyphs: Glyphs, source: Glyphs, style: Style | None = None) -> list[Verdict]:
+        """The stroke check. Glyphs that no `style` drew from `source` may even be other characters."""
+        beliefs = likeness = None
+        if isinstance(self._engine, StrokeInspector):
+            with self.blamed():
+                beliefs = self._engine.inspect(style, glyphs, source, self.context)
+                _starts_with(beliefs, [len(glyphs), len(FAULTS)], 4)
+        if style is None and self.follows(Recognizer):
+            likeness = (self.embed(glyphs.coverage) * self.embed(source.coverage)).sum(1)
+        return judge(glyphs.coverage, source.coverage, beliefs, likeness)
 
     def training_steps(self) -> int:
         return self._trainable.steps

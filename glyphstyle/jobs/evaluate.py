@@ -125,10 +125,9 @@ class _ProgressOnly(Reporter):
 def _outputs(output: str | Path | None, truth: Path, turing: bool, force: bool) -> tuple[Path, Path | None]:
     name = truth.resolve().name if truth.is_dir() else truth.stem
     path = Path(output) if output else free_name(Path(f"{name}-evaluation.png"))
+    sheet, page = path, free_name(path.with_suffix(".html")) if turing else None
     if turing and path.suffix.lower() in (".html", ".htm"):
         sheet, page = free_name(path.with_suffix(".png")), path
-    else:
-        sheet, page = path, free_name(path.with_suffix(".html")) if turing else None
     picture_format(sheet)
     check_output(sheet, [])
     if page:

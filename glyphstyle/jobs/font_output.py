@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from glyphstyle.errors import InputError
+from glyphstyle.errors import GlyphstyleError, InputError
 from glyphstyle.host import host
 from glyphstyle.interface.hooks import FontFormat
 from glyphstyle.jobs.work_folder import WorkFolder
 from glyphstyle.read.fonts import Font
 from glyphstyle.write.files import check_output, free_name
 from glyphstyle.write.naming import LONGEST_FAMILY, family_name, reserved_names
+from glyphstyle.write.staging import Content
 
 PICTURES = ".png"  # the format of a folder whose name asks for none
 
@@ -59,6 +60,22 @@ def choose_output(
         check_output(path, inputs, replace=force or not taken(path))
     check_output(WorkFolder(path).letterform, [])
     return path, form
+
+
+def encoded(form: FontFormat, font: bytes) -> Content:
+    """The format may be a stranger's."""
+    try:
+        content = form.encode(font)
+        parts = [*content.values()] if form.folder and isinstance(content, Mapping) else [content]
+        if not all(isinstance(part, bytes) for part in parts):
+            raise TypeError(f"it returned {type(content).__name__}, not bytes")
+    except (GlyphstyleError, MemoryError):
+        raise
+    except Exception as error:
+        raise GlyphstyleError(
+            f"The writer of {form.suffix} failed ({type(error).__name__}: {error}). Choose another format."
+        ) from error
+    return content
 
 
 def choose_family(family: str | None, path: Path, source: Font, extending: bool) -> str:

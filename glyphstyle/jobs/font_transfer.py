@@ -17,7 +17,7 @@ from glyphstyle.interface.context import Effort, Pairing, Reporter
 from glyphstyle.interface.tensors import Style
 from glyphstyle.jobs.draw_font import draw_glyphs, fingerprint
 from glyphstyle.jobs.engines import Engine, check_choice, make_context
-from glyphstyle.jobs.font_output import choose_family, choose_output
+from glyphstyle.jobs.font_output import choose_family, choose_output, encoded
 from glyphstyle.jobs.glyph_store import opened_store
 from glyphstyle.jobs.learn_letterform import labelled, learn_letterform
 from glyphstyle.jobs.setting import Frame, Setter
@@ -121,7 +121,7 @@ def font_transfer(
         drawer = Engine.for_style(style, "letterform", context, str(target), engine, weights)
     else:
         drawer = Engine(host().engine(engine, "letterform"), context, weights)
-        style = _letterform(own or target, face, asked, sheet_text, drawer, work, relearn)
+        style = _letterform(own or target, face, asked, sheet_text, encoding, drawer, work, relearn)
     theirs = own.characters if own else frozenset(style.drawings)
     characters, missing = _available(asked, face, theirs)
     if missing:
@@ -154,7 +154,7 @@ def font_transfer(
     proof_path = free_name(path.with_name(f"{path.stem}-proof.html"), work.is_taken)
     doubtful, table = doubtful_first(verdicts), free_name(work.doubtful, work.is_taken)
     files = {
-        path: form.encode(font.data),
+        path: encoded(form, font.data),
         proof_path: encode_proof(
             font, cut(face, characters, rules=False), characters, verdicts, drawn, command
         ),
@@ -207,6 +207,7 @@ def _letterform(
     source: Font,
     asked: Sequence[str] | None,
     sheet_text: str | None,
+    encoding: str,
     engine: Engine,
     work: WorkFolder,
     relearn: bool,
@@ -221,7 +222,7 @@ def _letterform(
             placed, source, engine, work, relearn, {}, asdict(Frame.of(placed, samples, source))
         )
     pictures = read_samples(samples, source, reporter, sheet_text)
-    labels = labelled(pictures, source, engine, work)
+    labels = labelled(pictures, source, engine, work, encoding)
     placed = place(pictures, [labels[picture.file].character for picture in pictures], source)
     # A mere guess must not go into a font.
     vouched = {

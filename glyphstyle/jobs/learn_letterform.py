@@ -29,10 +29,12 @@ MOST_NAMED = 8  # files, in a message
 GROWTH = 2  # times as many samples as taught it, from which a letterform is learned again
 
 
-def labelled(pictures: Sequence[Picture], source: Font, engine: Engine, work: WorkFolder) -> dict[str, Label]:
+def labelled(
+    pictures: Sequence[Picture], source: Font, engine: Engine, work: WorkFolder, encoding: str
+) -> dict[str, Label]:
     """The table of labels, brought up to date."""
     pairing, reporter = engine.context.settings.get("pairing"), engine.context.reporter
-    corrections = read_corrections(work.labels)
+    corrections = read_corrections(work.labels, encoding)
     labels = label_samples(pictures, corrections, source, engine, recognise=pairing in (None, "soft"))
     # A correction outlives its file, which may only have been moved out for a while.
     kept = {file: Label(character, 1, "user", "no such file") for file, character in corrections.items()}

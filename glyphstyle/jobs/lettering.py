@@ -23,12 +23,21 @@ from glyphstyle.read.pictures import MOST_PIXELS
 from glyphstyle.read.text import listed, visible
 
 AIR = 0.08  # ems of backdrop beyond the effect's reach
+MOST_SET_PIXELS = 5_000_000_000  # in the ems of a whole set: 65,535 glyphs at 256 pixels
 FAINTEST = 2.5 / 255  # alpha that is trimmed off a glyph
 
 
 def check_size(size: int, most: int) -> None:
     if not 8 <= size <= most:
         raise InputError(f"A size of {size} is out of range. Give --size from 8 to {most}.")
+
+
+def check_set(count: int, size: int, most: int = MOST_SET_PIXELS) -> None:
+    if count * size**2 > most:
+        raise InputError(
+            f"{count:,} glyphs of this size have over {most:,} pixels. "
+            "Choose fewer with --charset, or a smaller --size."
+        )
 
 
 def paint_text(

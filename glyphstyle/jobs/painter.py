@@ -39,6 +39,8 @@ class Painter:
             self.engine = Engine.for_style(style, "effect", context, name, engine, weights)
             if self.look.texture != 1 and "texture" not in self.engine.info.settings:
                 raise InputError(f"The engine {style.engine} has no --texture. Leave it out.")
+        if not all(style.example.get(key, 0) > 0 for key in ("width", "height", "em", "stroke")):
+            raise InputError(f"{name} is damaged. Make it again, or use a copy.")
 
     @cached_property
     def reach(self) -> float:

@@ -11,7 +11,7 @@ from glyphstyle.host import host
 from glyphstyle.interface.context import Reporter
 from glyphstyle.jobs.engines import Engine, make_context
 from glyphstyle.jobs.work_folder import WorkFolder
-from glyphstyle.quality.strokes import doubtful_first, judge
+from glyphstyle.quality.strokes import doubtful_first
 from glyphstyle.read.font_files import read_font
 from glyphstyle.read.fonts import default_font
 from glyphstyle.read.grid import grid, nudge_of, on_grid
@@ -60,7 +60,7 @@ def proof(
     for start in context.reporter.track(range(0, len(shared), BATCH), "Checking the glyphs"):
         batch = shared[start : start + BATCH]
         ours, theirs = (on_grid(one, [*map(one.glyph_id, batch)], inspector.side) for one in (face, plain))
-        found = judge(ours.coverage, theirs.coverage, inspector.inspect(None, ours, theirs))
+        found = inspector.check(ours, theirs)
         for character, verdict in zip(batch, found, strict=True):
             origin = grid(inspector.side, nudge_of(face, face.glyph_id(character)) or (0, 0))[1]
             verdicts[character] = verdict.in_ems(replace(ours.take([0]), origin=origin))

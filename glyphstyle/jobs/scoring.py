@@ -18,7 +18,6 @@ from glyphstyle.jobs.engines import Engine
 from glyphstyle.jobs.trials import Trial
 from glyphstyle.quality.measures import overlap
 from glyphstyle.quality.scores import frechet, pixel_scores
-from glyphstyle.quality.strokes import judge
 from glyphstyle.read.grid import grid
 
 BATCH = 32
@@ -49,7 +48,7 @@ def score(trials: Sequence[Trial], context: Context) -> dict[str, float]:
                 each[name].append(float(value))
         plain = glyphs([trial.plain for trial in batch])
         for name, shapes in ("faults", glyphs(made)), ("true_faults", glyphs(true)):
-            verdicts = judge(shapes.coverage, plain.coverage, reader.inspect(None, shapes, plain))
+            verdicts = reader.check(shapes, plain)
             each[name] += [verdict.doubtful for verdict in verdicts]
             features[name].append(reader.embed(shapes.coverage))
     distance = frechet(*map(torch.cat, features.values()))

@@ -13,13 +13,13 @@ from glyphstyle.imaging.filters import over, size_of
 from glyphstyle.interface.context import Align, Effort, Method, Reporter
 from glyphstyle.jobs.batches import plan_outputs, spread_out
 from glyphstyle.jobs.engines import check_choice, make_context
-from glyphstyle.jobs.lettering import SpriteMaker, characters_of, check_size, paint_text
+from glyphstyle.jobs.lettering import AIR, SpriteMaker, characters_of, check_set, check_size, paint_text
 from glyphstyle.jobs.open_style import open_style
 from glyphstyle.jobs.painter import Painter
 from glyphstyle.read.files import read_text
 from glyphstyle.read.font_files import read_font
 from glyphstyle.read.fonts import Font, default_font
-from glyphstyle.read.headlines import Layout, lines_of, with_fallbacks
+from glyphstyle.read.headlines import Layout, laid_out, lines_of, with_fallbacks
 from glyphstyle.read.lettering import as_glyph
 from glyphstyle.read.looks import Look, read_background
 from glyphstyle.read.pictures import read_ink
@@ -98,6 +98,7 @@ def stylize(
         return list(plan.values())
     if each:
         characters = characters_of(fonts[0], charset, text, text_file, encoding, context.reporter)
+        check_set(len(characters), em)
         folder = Path(output) if output else free_name(Path(f"{name}-glyphs"))
         paths = {folder / f"U+{ord(c):04X}.png": fonts[0].glyph_id(c) for c in characters}
         for path in paths:
@@ -110,6 +111,7 @@ def stylize(
     path = Path(output) if output else free_name(Path(f"{name}-{words}.png"))
     picture_format(path)
     check_output(path, inputs)
+    laid_out(lines, fonts, layout, em, AIR)  # what is too large in any style is refused before one is learned
     painter = opened()
     write_file(path, _encoded(paint_text(painter, lines, em, fonts, layout), painter, em, path))
     return [path]

@@ -13,7 +13,8 @@ from torch import Tensor
 from glyphstyle.errors import InputError
 from glyphstyle.interface.context import Checkpoints
 from glyphstyle.read.files import read_bytes, read_tensors, read_text
-from glyphstyle.write.files import Content, encode_tensors, free_name, write_file, write_files
+from glyphstyle.write.files import encode_tensors, free_name, write_file, write_files
+from glyphstyle.write.staging import Content
 
 CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini"}  # left by looking at a folder
 

@@ -75,7 +75,7 @@ class Trainer:
             rate = self.course.rate * min(1, (step + 1) / (WARM_UP * steps), (1 - step / steps) / DECAY)
             for part in self.own:
                 losses = self._learn(Turn(step, steps, part, self.parts))
-            if not nn.utils.clip_grad_norm_(self.parameters.values(), 1.0, foreach=True).isfinite():
+            if not nn.utils.clip_grad_norm_(self.parameters.values(), 1.0).isfinite():
                 raise GlyphstyleError(f"Training diverged at step {step}. Run it again with another --seed.")
             for optimizer in self.optimizers:
                 optimizer.param_groups[0]["lr"] = rate

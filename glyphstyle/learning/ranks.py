@@ -16,7 +16,9 @@ import torch.distributed as dist
 from glyphstyle.errors import GlyphstyleError
 from glyphstyle.launch import local_rank, rank, ranks
 
-Item, Result, Options = TypeVar("Item"), TypeVar("Result"), ParamSpec("Options")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Options = ParamSpec("Options")
 PATIENCE = timedelta(days=1)  # the others wait while the leader learns
 
 _leading = ContextVar("leading", default=False)

@@ -7,30 +7,30 @@ A direction of 0 leaves that end of a curve free, as at a corner.
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 
+from glyphstyle.imaging.compiled import compiled
 from glyphstyle.outlines.outline import Points
 
 Segment = tuple[complex, complex, complex, complex]
 BULGE = 0.45  # pixels by which an extreme must stand out to get a point
 
 
-@njit(cache=True)
+@compiled()
 def unit(vector: complex) -> complex:
     return vector / max(abs(vector), 1e-9)
 
 
-@njit(cache=True)
+@compiled()
 def dot(a: complex, b: complex) -> float:
     return a.real * b.real + a.imag * b.imag
 
 
-@njit(cache=True)
+@compiled()
 def cross(a: complex, b: complex) -> float:
     return a.real * b.imag - a.imag * b.real
 
 
-@njit(cache=True)
+@compiled()
 def _inside(handle: complex, chord: complex) -> complex:
     """`handle`, kept in the box of `chord`, so that the curve has no extreme between its ends."""
     return complex(
@@ -39,7 +39,7 @@ def _inside(handle: complex, chord: complex) -> complex:
     )
 
 
-@njit(cache=True)
+@compiled()
 def _along(direction: complex, length: float, chord: complex) -> complex:
     """A handle that keeps its `direction`, and so the smooth join, where the box shortens it."""
     handle = direction * max(length, 0.1 * abs(chord))
@@ -51,7 +51,7 @@ def _along(direction: complex, length: float, chord: complex) -> complex:
     return _inside(handle * share, chord)
 
 
-@njit(cache=True)
+@compiled()
 def _cubic(run: Points, leaving: complex, arriving: complex, tolerance: float) -> tuple[Segment, float, int]:
     """The nearest cubic with these end directions, its worst miss, and where that is."""
     start, end = run[0], run[-1]
@@ -94,7 +94,7 @@ def _cubic(run: Points, leaving: complex, arriving: complex, tolerance: float) -
     return (start, start + out, end + back, end), worst, where
 
 
-@njit(cache=True)
+@compiled()
 def _extreme(run: Points) -> tuple[int, complex]:
     """Where `run` turns back furthest along x or y, and its direction there; 0 where it does not."""
     most, where, direction = BULGE, 0, 0j
@@ -114,7 +114,7 @@ def _extreme(run: Points) -> tuple[int, complex]:
     return where, direction
 
 
-@njit(cache=True)
+@compiled()
 def fit_run(
     run: Points, leaving: complex, arriving: complex, tolerance: float, segments: list[Segment]
 ) -> None:

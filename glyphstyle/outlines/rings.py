@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
 
+from glyphstyle.imaging.compiled import compiled
 from glyphstyle.outlines.curves import Segment, cross, dot, fit_run, unit
 from glyphstyle.outlines.outline import Points
 
@@ -15,13 +15,13 @@ SHORT_FLAT, LONG_FLAT = 9, 22  # points: of a flat between curves, and of one th
 ABRUPT = 1.4  # an arc stays 1.7 times as long within thrice the tolerance, and a line hardly longer
 
 
-@njit(cache=True)
+@compiled()
 def _turn(ring: Points, i: int, arm: int) -> float:
     before, after = ring[i] - ring[i - arm], ring[(i + arm) % len(ring)] - ring[i]
     return float(abs(np.arctan2(cross(before, after), dot(before, after))))
 
 
-@njit(cache=True)
+@compiled()
 def _corners(ring: Points) -> list[int]:
     count, turns = len(ring), np.zeros(len(ring))
     for i in range(count):
@@ -36,7 +36,7 @@ def _corners(ring: Points) -> list[int]:
     ]
 
 
-@njit(cache=True)
+@compiled()
 def _within(run: Points, up: complex, level: float, middle: int, tolerance: float) -> tuple[int, int]:
     low = high = middle
     while low > 0 and abs(dot(up, run[low - 1]) - level) < tolerance:
@@ -46,7 +46,7 @@ def _within(run: Points, up: complex, level: float, middle: int, tolerance: floa
     return low, high
 
 
-@njit(cache=True)
+@compiled()
 def _flat(run: Points, start: int, up: complex, tolerance: float, shortest: int) -> tuple[int, int, float]:
     """The first and last point and the level of a flat from about `start`; else where to look next, and 0."""
     end, last, total = start, len(run) - 1, dot(up, run[start])
@@ -73,7 +73,7 @@ def _flat(run: Points, start: int, up: complex, tolerance: float, shortest: int)
     return low, high, level
 
 
-@njit(cache=True)
+@compiled()
 def _flats(run: Points, tolerance: float, drift: float) -> list[tuple[int, int, complex]]:
     """The upright and level stretches of `run`, which is moved onto them: first, last and direction."""
     found, start, last = [(0, 0, 0j) for _ in range(0)], 0, len(run) - 1
@@ -95,7 +95,7 @@ def _flats(run: Points, tolerance: float, drift: float) -> list[tuple[int, int, 
     return found
 
 
-@njit(cache=True)
+@compiled()
 def _apex(corner: complex, a: complex, into: complex, b: complex, out: complex) -> complex:
     """Where the sides through `a` and `b` meet. Pixels round a corner off, so that is outside the ring."""
     apex = corner
@@ -109,7 +109,7 @@ def _apex(corner: complex, a: complex, into: complex, b: complex, out: complex) 
     return apex
 
 
-@njit(cache=True)
+@compiled()
 def _fit_side(
     run: Points,
     flats: list[tuple[int, int, complex]],
@@ -132,7 +132,7 @@ def _fit_side(
         fit_run(run[done:], direction, ends, tolerance, segments)
 
 
-@njit(cache=True)
+@compiled()
 def fit_ring(ring: Points, tolerance: float, drift: float) -> Points:
     """A closed chain of segments `[S, 4]` that strays about `tolerance` pixels; a long flat, `drift`."""
     count, corners, twice = len(ring), _corners(ring), np.concatenate((ring, ring))
@@ -167,7 +167,7 @@ def fit_ring(ring: Points, tolerance: float, drift: float) -> Points:
     return np.array(segments)
 
 
-@njit(cache=True)
+@compiled()
 def _arm(points: int) -> tuple[int, int]:
     """The two points of a side, counted from its corner, that give its direction there."""
     return (2, min(5, points - 3)) if points > 6 else (1, points - 2)

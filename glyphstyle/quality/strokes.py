@@ -16,6 +16,7 @@ from glyphstyle.quality.measures import has_ink
 
 # Weight changes the area of strokes but hardly the length of their outline; loss and merging both shorten it.
 SHORTEST, LONGEST = 0.5, 1.8
+ANOTHER = 0.4  # likeness; an inspector knows only faults in the right character
 DOUBTFUL = 0.12  # mean belief in a fault, over four cells, that finds about nine planted faults in ten
 
 
@@ -49,8 +50,13 @@ def doubtful_first(verdicts: Mapping[str, Verdict]) -> dict[str, str]:
     return {c: verdicts[c].fault for c in worst if verdicts[c].doubtful}
 
 
-def judge(drawn: Tensor, source: Tensor, beliefs: Tensor | None = None) -> list[Verdict]:
-    """One verdict for each glyph. `beliefs` `[N, len(FAULTS), h, w]` are what an inspector saw."""
+def judge(
+    drawn: Tensor, source: Tensor, beliefs: Tensor | None = None, likeness: Tensor | None = None
+) -> list[Verdict]:
+    """One verdict for each glyph.
+
+    `beliefs` `[N, len(FAULTS), h, w]` are what an inspector saw, and `likeness` `[N]` what a recogniser did.
+    """
     ours, theirs = (torch.hypot(*slopes(F.avg_pool2d(g, 2))).sum((1, 2, 3)) for g in (drawn, source))
     clipped, touching = (rim_of(glyphs).amax((1, 2)) > 0.5 for glyphs in (drawn, source))
     gross = [
@@ -58,6 +64,10 @@ def judge(drawn: Tensor, source: Tensor, beliefs: Tensor | None = None) -> list[
         (ours < SHORTEST * theirs, Verdict(2, "blob or lost part")),
         (ours > LONGEST * theirs, Verdict(2, "noise")),
         (clipped & ~touching, Verdict(1, "clipped")),
+        (
+            (torch.ones(len(drawn)) if likeness is None else likeness) < ANOTHER,
+            Verdict(1, "another character"),
+        ),
     ]
     beliefs = torch.zeros(len(drawn), len(FAULTS), 2, 2) if beliefs is None else beliefs
     (rows, columns), fine = size_of(beliefs), []

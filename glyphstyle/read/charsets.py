@@ -14,6 +14,10 @@ from glyphstyle.read.files import read_text
 from glyphstyle.read.text import visible
 
 SMALL_FONT = 8000  # characters
+GB2312_TODAY = {
+    0x30FB: [0xB7],
+    0x2015: [0x2014, 0x2015],
+}  # its dot and dash, as texts have had them since GBK
 RANGE = r"(?i)U\+([0-9A-F]{1,6})(?:(?:-|\.\.)(?:U\+)?([0-9A-F]{1,6}))?"
 
 
@@ -25,7 +29,13 @@ def _encoded(codec: str, *spans: tuple[int, int]) -> Callable[[], Iterable[int]]
             not spans or any(a <= int.from_bytes(code) <= b for a, b in [(0, 0x7F), *spans])
         )
 
-    return lambda: (point for point in range(0x10000) if holds(chr(point).encode(codec, "ignore")))
+    variants = GB2312_TODAY if codec == "gb2312" else {}
+    return lambda: (
+        own
+        for point in range(0x10000)
+        if holds(chr(point).encode(codec, "ignore"))
+        for own in variants.get(point, [point])
+    )
 
 
 def _ranges(*spans: tuple[int, int]) -> Callable[[], Iterable[int]]:
@@ -87,7 +97,7 @@ def everyday(characters: Collection[str]) -> list[str]:
 
 
 def chosen_characters(
-    charset: str | None, text: str | None, text_file: str | Path | None, encoding: str
+    charset: str | None, text: str | None, text_file: str | Path | None, encoding: str = "utf-8"
 ) -> list[str] | None:
     """The characters that one of the three names, in order; None where none is given."""
     given = [choice is not None for choice in (charset, text, text_file)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
@@ -22,9 +23,10 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
-    """UTF-8, where the user has no `encoding` to choose."""
+    """UTF-8 where the file is marked so, as our own tables are, or the user has no `encoding` to choose."""
     try:
-        return read_bytes(path, MOST_TEXT).decode(encoding or "utf-8").removeprefix("\ufeff")
+        data = read_bytes(path, MOST_TEXT)
+        return data.decode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else encoding or "utf-8")
     except LookupError as error:
         raise InputError(
             f"There is no encoding '{encoding}'. Use one like utf-8, gbk or shift_jis."

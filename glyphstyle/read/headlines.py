@@ -60,7 +60,7 @@ class Page:
 
 
 def lines_of(text: str) -> list[str]:
-    text = unicodedata.normalize("NFC", text).expandtabs(4)
+    text = unicodedata.normalize("NFC", text[: 20 * MOST_CHARACTERS]).replace("\r\n", "\n").expandtabs(4)
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"The text has over {MOST_CHARACTERS:,} characters. Split it.")
     if not visible(text):
@@ -156,12 +156,26 @@ def bolder_for(font: Font, stroke: float) -> float:
     return min(max(stroke - own, LIGHTEST), HEAVIEST)
 
 
-def set_text(
-    lines: Sequence[str], fonts: Sequence[Font], layout: Layout, em: float, margin: float, stroke: float
-) -> Page:
-    """Leave `margin` around all ink. Vertical lines follow each other to the left."""
-    bolder, placed = {font: bolder_for(font, stroke) for font in fonts}, []
-    margin += max(0, *bolder.values())
+@dataclass(frozen=True)
+class Strip:
+    """A shaped line and its box on the page, in pixels."""
+
+    text: str
+    pieces: Sequence[Piece]
+    length: float
+    """In ems."""
+    size: tuple[int, int]
+    start: tuple[int, int]
+    """x and y of the pen within the box."""
+    top: int
+    left: int
+
+
+def laid_out(
+    lines: Sequence[str], fonts: Sequence[Font], layout: Layout, em: float, margin: float
+) -> tuple[tuple[int, int], list[Strip]]:
+    """The page's size and its lines, with `margin` around all ink. Columns follow each other to the left."""
+    placed = []
     for row, line in enumerate(lines):
         pieces, length = _shaped(line, fonts, layout)
         if boxes := [box for font, run in pieces if (box := font.bounds(run))]:
@@ -173,25 +187,28 @@ def set_text(
                 math.ceil((margin - min(bottoms)) * em) - top,
                 math.ceil((max(rights) + margin) * em) - left,
             )
-            placed.append((line, pieces, length, size, (-left, -top), y + top, x + left))
+            placed.append(Strip(line, pieces, length, size, (-left, -top), y + top, x + left))
     if not placed:
         raise InputError(f"{fonts[0].name} draws nothing for this text. Name another font with --font.")
-    first_top, first_left = min(one[5] for one in placed), min(one[6] for one in placed)
-    height, width = (max(one[5 + axis] + one[3][axis] for one in placed) for axis in (0, 1))
-    if (
-        max((height - first_top) * (width - first_left), sum(math.prod(one[3]) for one in placed))
-        > MOST_PIXELS
-    ):
+    top, left = min(one.top for one in placed), min(one.left for one in placed)
+    placed = [replace(one, top=one.top - top, left=one.left - left) for one in placed]
+    size = max(one.top + one.size[0] for one in placed), max(one.left + one.size[1] for one in placed)
+    if max(math.prod(size), sum(math.prod(one.size) for one in placed)) > MOST_PIXELS:
         raise InputError(
             f"The picture would take over {MOST_PIXELS:,} pixels. Use less text or a smaller --size."
         )
-    strips = []
-    for line, pieces, length, size, (x, y), top, left in placed:
-        coverage = torch.zeros(1, 1, *size)
-        for font, run in pieces:
-            coverage += font.rasterize([replace(run, advance=0)], size, em, (x, y), (bolder[font],) * 2)
-        origin = (x, y + (length / 2 + MIDDLE) * em) if layout.vertical else (x + length * em / 2, y)
-        strips.append(
-            (Glyphs(coverage.clamp_(max=1), em, origin, (line,)), top - first_top, left - first_left)
-        )
-    return Page((height - first_top, width - first_left), strips)
+    return size, placed
+
+
+def set_text(
+    lines: Sequence[str], fonts: Sequence[Font], layout: Layout, em: float, margin: float, stroke: float
+) -> Page:
+    bolder, drawn = {font: bolder_for(font, stroke) for font in fonts}, []
+    size, strips = laid_out(lines, fonts, layout, em, margin + max(0, *bolder.values()))
+    for strip in strips:
+        coverage, (x, y), half = torch.zeros(1, 1, *strip.size), strip.start, strip.length / 2
+        for font, run in strip.pieces:
+            coverage += font.rasterize([replace(run, advance=0)], strip.size, em, (x, y), (bolder[font],) * 2)
+        origin = (x, y + (half + MIDDLE) * em) if layout.vertical else (x + half * em, y)
+        drawn.append((Glyphs(coverage.clamp_(max=1), em, origin, (strip.text,)), strip.top, strip.left))
+    return Page(size, drawn)

@@ -15,6 +15,8 @@ from glyphstyle.read.files import read_text
 
 COLUMNS = ("file", "character", "confidence", "checked", "note", "guess")
 QUOTE = "'"  # starts a cell that a spreadsheet would otherwise run as a formula
+UNCHECKED = ("", "no", "n", "false", "0")
+LOST = "?"  # what a spreadsheet saves for a character that its encoding lacks
 
 
 @dataclass(frozen=True)
@@ -26,21 +28,21 @@ class Label:
     note: str = ""
 
 
-def read_corrections(path: Path) -> dict[str, str]:
+def read_corrections(path: Path, encoding: str = "utf-8") -> dict[str, str]:
     """The character of each file whose row the user has changed or checked."""
     if not path.exists():
         return {}
-    lines = read_text(path).lstrip()
+    lines = read_text(path, encoding).lstrip()
     # A spreadsheet saves with its country's separator, which is what follows the first heading.
     if not (heading := re.match(r'"?file"?([,;\t])', lines)):
         raise InputError(f"{path} does not start with its row of headings. Restore that, or delete the file.")
-    corrections, table = {}, csv.DictReader(io.StringIO(lines), delimiter=heading[1], restval="")
+    corrections, table = {}, csv.DictReader(io.StringIO(lines, ""), delimiter=heading[1], restval="")
     try:
         for row in table:
             file, character, checked, guess = (
                 _text(row[name]) for name in ("file", "character", "checked", "guess")
             )
-            if file and (checked or character != guess):
+            if file and (checked.lower() not in UNCHECKED or character != guess):
                 corrections[file] = _character(character, f"Line {table.line_num} of {path}")
     except (KeyError, csv.Error) as error:
         raise InputError(f"{path} has lost a column or is damaged. Restore it, or delete it.") from error
@@ -53,6 +55,10 @@ def _text(cell: str) -> str:
 
 
 def _character(cell: str, place: str) -> str:
+    if cell and not cell.strip(LOST):
+        raise InputError(
+            f"{place} has lost its character. Write it again and save as UTF-8; '?' itself is U+003F."
+        )
     if match := re.fullmatch(r"[Uu]\+(10[0-9A-Fa-f]{4}|[0-9A-Fa-f]{4,5})", cell):
         cell = chr(int(match[1], 16))
     if len(cell) > 1 or (cell and unicodedata.category(cell) in ("Cc", "Cs", "Zs")):

@@ -18,7 +18,7 @@ from torch import Tensor
 from glyphstyle.errors import InputError
 from glyphstyle.read.files import read_bytes
 from glyphstyle.read.pictured import cleaned
-from glyphstyle.read.pictures import read_image
+from glyphstyle.read.pictures import FORMATS, MOST_PAGE_PIXELS, read_images
 
 Plane = NDArray[np.float32]
 PDF = ".pdf"
@@ -99,27 +99,28 @@ def _written(cell: Plane) -> Tensor | None:
 def is_page(path: Path) -> bool:
     """Whether it is large enough to be a sheet."""
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
             return min(image.size) >= SHORTEST
     except Exception:  # a PDF, or damage, which reading it will name
         return True
 
 
 def read_pages(path: Path, name: str) -> Iterator[Page]:
+    too_long = f"{path} has over {MOST_PAGES} pages. Keep those with samples."
     if path.suffix.lower() != PDF:
-        image = read_image(path)
-        image.thumbnail((LONGEST, LONGEST))
-        yield Page(
-            name,
-            np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("L")),
-        )
+        for number, image in enumerate(read_images(path, MOST_PAGE_PIXELS), 1):
+            if number > MOST_PAGES:
+                raise InputError(too_long)
+            image.thumbnail((LONGEST, LONGEST))
+            on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+            yield Page(name + f" page {number}" * (number > 1), np.asarray(on_white.convert("L")))
         return
     import pypdfium2  # slow to import
 
     try:
         document = pypdfium2.PdfDocument(read_bytes(path))
         if len(document) > MOST_PAGES:
-            raise InputError(f"{path} has over {MOST_PAGES} pages. Keep those with samples.")
+            raise InputError(too_long)
         for number, page in enumerate(document, 1):
             image = page.render(LONGEST / max(page.get_size())).to_pil()
             yield Page(f"{name} page {number}", np.asarray(image.convert("L")))

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import io
+import os
 import warnings
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, ImageSequence
 from torch import Tensor
 
 from glyphstyle.errors import InputError
@@ -20,36 +22,47 @@ from glyphstyle.read.distance_pictures import ink_of
 from glyphstyle.read.files import read_bytes
 
 SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".gif"}
+FORMATS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF")
 MOST_PIXELS = 40_000_000
+MOST_PAGE_PIXELS = 160_000_000  # of a scan or a photo, which is made smaller at once
 LEAST_CONTRAST = 0.08  # between ink and paper; less is a blank page with its grain
 
 
-def read_image(path: Path) -> Image.Image:
-    """In RGBA."""
+def read_images(path: Path, most: int = MOST_PIXELS) -> Iterator[Image.Image]:
+    """In RGBA: the one picture, or each page of a TIFF."""
     data = read_bytes(path)
-    too_large = f"{path} has more than {MOST_PIXELS:,} pixels. Scale it down."
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data))
-            if image.width * image.height > MOST_PIXELS:
-                raise InputError(too_large)
-            return _srgb(ImageOps.exif_transpose(image))
+            image = Image.open(io.BytesIO(data), formats=FORMATS)
+        for page in ImageSequence.Iterator(image) if image.format == "TIFF" else [image]:
+            if page.width * page.height > most:
+                raise Image.DecompressionBombError
+            with warnings.catch_warnings(action="ignore"):
+                upright = _srgb(ImageOps.exif_transpose(page))
+            yield upright
     except Image.DecompressionBombError as error:
-        raise InputError(too_large) from error
-    except (OSError, ValueError, SyntaxError, ImageCms.PyCMSError) as error:
+        raise InputError(f"{path} has more than {most:,} pixels. Scale it down.") from error
+    except MemoryError:
+        raise
+    except Exception as error:  # Pillow raises whatever its decoders run into
         raise InputError(
             f"{path} is damaged or is not a picture. Use a whole PNG, JPEG, WebP, TIFF, BMP or GIF file."
         ) from error
 
 
 def read_picture(path: Path) -> Painted:
-    return Painted(torch.from_numpy(np.array(read_image(path))).permute(2, 0, 1)[None].contiguous() / 255)
+    return Painted(
+        torch.from_numpy(np.array(next(read_images(path)))).permute(2, 0, 1)[None].contiguous() / 255
+    )
 
 
 def _srgb(image: Image.Image) -> Image.Image:
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):  # Pillow clips 16-bit grey instead of scaling it
-        image = Image.fromarray((np.asarray(image) / 257).round().clip(0, 255).astype(np.uint8))
+        deep, clear = np.asarray(image), image.info.get("transparency")
+        image = Image.fromarray((deep / 257).round().clip(0, 255).astype(np.uint8))
+        if clear is not None:
+            image.putalpha(Image.fromarray(deep != clear))
     rgba = image.convert("RGBA")
     if profile:
         own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
@@ -96,15 +109,17 @@ def read_ink(path: Path, dark: bool | None = None) -> Ink:
     return Ink(torch.from_numpy(coverage)[None, None], dark)
 
 
-def pictures_in(folder: Path, nested: bool = False, also: str = ".png") -> list[Path]:
-    """The picture files of `folder`, and those ending in `also`, in order, less hidden ones."""
-    found = [
-        path
-        for path in sorted(folder.glob("**/*" if nested else "*"))
-        if path.suffix.lower() in {*SUFFIXES, also}
-        and path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    ]
+def pictures_in(
+    folder: Path, nested: bool = False, also: Collection[str] = (), most: int = 1_000_000
+) -> list[Path]:
+    """The picture files of `folder`, and those with a suffix in `also`, in order, less hidden ones."""
+    found, suffixes = list[Path](), {*SUFFIXES, *also}
+    for place, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if nested and not name.startswith(".")]
+        own = [name for name in names if name[name.rfind(".") :].lower() in suffixes and name[0] != "."]
+        if len(found) + len(own) > most:
+            raise InputError(f"{folder} holds over {most:,} pictures. Keep fewer in it.")
+        found += [path for name in own if (path := Path(place, name)).is_file()]
     if not found:
         raise InputError(f"{folder} holds no pictures. Put PNG, JPEG, WebP, TIFF, BMP or GIF files in it.")
-    return found
+    return sorted(found)

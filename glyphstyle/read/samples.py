@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import re
 import unicodedata
 from dataclasses import replace
 from pathlib import Path
@@ -28,7 +27,13 @@ MOST_TAUGHT = 1500  # a larger set teaches no more in the time that learning has
 FEW_BOXES, MANY_BOXES = 4, 24  # that make a picture in a folder a sheet, and not a glyph such as 畾
 LARGEST_SIDE = 512  # pixels kept of a sample
 FONT_EM = 0.62 * LARGEST_SIDE
-PROOF = re.compile(r"-proof(-\d+)?\.png$")  # a picture of a font may have been saved beside its samples
+UNREAD = (
+    ".heic",
+    ".heif",
+    ".avif",
+    ".psd",
+    ".svg",
+)  # meant as samples, so they are named and not passed over
 
 
 def is_sheet(path: Path) -> bool:
@@ -40,10 +45,7 @@ def read_samples(
 ) -> list[Picture]:
     """The samples on a sheet or below a folder. Of several of one character, the preferred comes first."""
     alone, folder = is_sheet(path), path.parent if is_sheet(path) else path
-    paths = [path] if alone else pictures_in(path, nested=True, also=PDF)
-    paths = [file for file in paths if alone or not PROOF.search(file.name)]
-    if len(paths) > MOST_SAMPLES:
-        raise InputError(f"{path} holds over {MOST_SAMPLES:,} pictures. Keep the best few hundred.")
+    paths = [path] if alone else pictures_in(path, nested=True, also=(PDF, *UNREAD), most=MOST_SAMPLES)
     inks, sheets, ruled = {}, list[Picture](), list[Page]()
     for file in reporter.track(paths, "Reading the samples"):
         surely = alone or file.suffix.lower() == PDF
@@ -53,7 +55,7 @@ def read_samples(
                     sheets += cells
                 elif page and (surely or len(page.boxes) >= (FEW_BOXES if sheet_text else MANY_BOXES)):
                     ruled.append(page)
-                else:
+                elif file not in inks:
                     inks[file] = _read(file)
         except InputError as error:
             if alone:
@@ -63,13 +65,20 @@ def read_samples(
         sheets += ruled_samples(ruled, sheet_text, source, reporter)
     elif sheet_text:
         raise InputError(f"{path} has no ruled sheet without marks. Leave out --sheet-text.")
+    if len(inks) + len(sheets) > MOST_SAMPLES:
+        raise InputError(f"{path} holds over {MOST_SAMPLES:,} samples. Keep fewer sheets in it.")
     if not (inks or sheets):
         raise InputError(f"No picture in {path} shows a glyph. Use dark glyphs on light, or light on dark.")
-    return _singles(inks, folder, source) + sheets[:MOST_SAMPLES]
+    return _singles(inks, folder, source) + sheets
 
 
 def _name(path: Path, folder: Path) -> str:
-    return unicodedata.normalize("NFC", path.relative_to(folder).as_posix())
+    """As the table of labels can hold it."""
+    return (
+        unicodedata.normalize("NFC", path.relative_to(folder).as_posix())
+        .encode(errors="backslashreplace")
+        .decode()
+    )
 
 
 def _singles(inks: dict[Path, Ink], folder: Path, source: Font) -> list[Picture]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from glyphstyle.errors import InputError
@@ -23,6 +25,14 @@ BACKDROP = "backdrop"
 
 def is_style(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
+
+
+def checksum(tensors: Mapping[str, Tensor]) -> int:
+    crc = 0
+    for name, tensor in sorted(tensors.items()):
+        crc = zlib.crc32(name.encode(), crc)
+        crc = zlib.crc32(tensor.detach().cpu().contiguous().flatten().view(torch.uint8).numpy().data, crc)
+    return crc
 
 
 def _under(tensors: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:
@@ -47,13 +57,13 @@ def _style(about: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> Style:
             for number, part in enumerate(about.get("parts", ()))
         ],
     )
+    style.check()
     Look(**style.look)
     whole = all(
         tensor.shape[1:] == (4, 2) and (tensor.abs() < 16).all() for tensor in style.drawings.values()
     )
-    if not (
-        style.em > 0 and style.reach >= 0 and whole and all(0 < weight <= 1 for weight, _ in style.parts)
-    ):
+    measured = all(abs(value) < 1e6 for value in style.example.values()) and style.example.get("em", 1) >= 1
+    if not (whole and measured and all(0 < weight <= 1 for weight, _ in style.parts)):
         raise ValueError
     return style
 
@@ -63,7 +73,9 @@ def read_style(path: Path) -> Style:
     try:
         about = json.loads(metadata[KEY])
         if about["format"] <= FORMAT:
+            if "crc32" in about and about["crc32"] != checksum(tensors):
+                raise ValueError
             return _style(about, tensors)
-    except (KeyError, TypeError, ValueError, InputError) as error:
+    except (KeyError, TypeError, ValueError, OverflowError, RecursionError, InputError) as error:
         raise InputError(f"{path} is damaged or is not a style. Make it again, or use a copy.") from error
     raise InputError(f"{path} was made by a newer glyphstyle. Upgrade glyphstyle to use it.")

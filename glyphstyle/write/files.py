@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+import errno
 import os
-import secrets
-import shutil
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -15,60 +14,32 @@ from safetensors.torch import save
 from torch import Tensor
 
 from glyphstyle.errors import GlyphstyleError, InputError
-
-Content = bytes | Mapping[str, bytes]
-"""Of a file, or of each file in a folder."""
-
-
-def _stage(part: Path, content: Content) -> None:
-    if isinstance(content, bytes):
-        with part.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        return
-    for name, data in content.items():
-        (part / name).parent.mkdir(parents=True, exist_ok=True)
-        (part / name).write_bytes(data)
-
-
-def _swap(part: Path, path: Path) -> None:
-    """A folder cannot replace another in one step, so the old one is first moved aside."""
-    if not (part.is_dir() and path.is_dir()):
-        part.replace(path)
-        return
-    old = path.replace(part.with_suffix(".old"))
-    try:
-        part.replace(path)
-    except BaseException:
-        old.replace(path)
-        raise
-    shutil.rmtree(old, ignore_errors=True)
+from glyphstyle.write.staging import Content, Staging
 
 
 def write_files(files: Iterable[tuple[Path, Content]]) -> None:
     """Write each file beside its place, then move them all there: a failure midway changes none."""
-    staged: dict[Path, Path] = {}
-    new_folders: list[Path] = []
+    staging = Staging()
     try:
-        for path, data in files:
-            staged[path] = path.with_name(f".{secrets.token_hex(8)}.part")
-            new_folders += [folder for folder in reversed(path.parents) if not folder.exists()]
-            path.parent.mkdir(parents=True, exist_ok=True)
-            _stage(staged[path], data)
-        for path, part in staged.items():
-            _swap(part, path)
-    except OSError as error:
-        raise GlyphstyleError(
-            f"Cannot write {path}: {error.strerror}. Choose another place with -o."
-        ) from error
+        for path, content in files:
+            with _writing(path):
+                staging.add(path, content)
+        for path in staging.parts:
+            with _writing(path):
+                staging.move(path)
     finally:
-        for part in staged.values():
-            with suppress(OSError):  # gone already, unless the writing failed
-                shutil.rmtree(part) if part.is_dir() else part.unlink()
-        for folder in reversed(new_folders):
-            with suppress(OSError):  # likewise not empty
-                folder.rmdir()
+        staging.settle()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        fix = "Make room, or choose" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Choose"
+        raise GlyphstyleError(
+            f"Cannot write {path}: {error.strerror}. {fix} another place with -o."
+        ) from error
 
 
 def write_file(path: Path, data: bytes) -> None:

@@ -6,7 +6,7 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from glyphstyle.read.labels import COLUMNS, QUOTE, Label
+from glyphstyle.read.labels import COLUMNS, LOST, QUOTE, Label
 
 RISKY = (*"=+-@\t\r", QUOTE)
 
@@ -26,11 +26,11 @@ def encode_labels(labels: Mapping[str, Label]) -> bytes:
     rows = [
         (
             file,
-            label.character,
+            label.character.replace(LOST, "U+003F"),
             f"{label.confidence:.2f}",
             "yes" * (label.origin == "user"),
             label.note,
-            label.character,
+            label.character.replace(LOST, "U+003F"),
         )
         for file, label in sorted(labels.items(), key=lambda item: (round(item[1].confidence, 2), item[0]))
     ]

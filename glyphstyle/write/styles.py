@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from glyphstyle.interface.tensors import Style
-from glyphstyle.read.styles import BACKDROP, DRAWING, FORMAT, KEY, OWN, PART
+from glyphstyle.read.styles import BACKDROP, DRAWING, FORMAT, KEY, OWN, PART, checksum
 from glyphstyle.write.files import encode_tensors
 
 
@@ -36,4 +36,6 @@ def _unpacked(style: Style) -> tuple[dict[str, object], dict[str, Tensor]]:
 
 def encode_style(style: Style) -> bytes:
     description, tensors = _unpacked(style)
-    return encode_tensors(tensors, {KEY: json.dumps({"format": FORMAT} | description)})
+    return encode_tensors(
+        tensors, {KEY: json.dumps({"format": FORMAT, "crc32": checksum(tensors)} | description)}
+    )

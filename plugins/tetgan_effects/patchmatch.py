@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit, uint64
+from numba import uint64
 from numpy.typing import NDArray
+
+from glyphstyle.imaging.compiled import compiled
 
 Floats = NDArray[np.float32]
 Places = NDArray[np.int64]
@@ -14,7 +16,7 @@ TEXTURE, CHANNELS = 4, 10  # the texture's channels, and those with the guides a
 RUN = SIDE * CHANNELS  # numbers in one row of a patch
 
 
-@njit(cache=True, fastmath=True, nogil=True)
+@compiled(fastmath=True)
 def search(
     source: Floats,
     target: Floats,
@@ -79,7 +81,7 @@ def search(
         matches[row, column, 0], matches[row, column, 1] = best_y, best_x
 
 
-@njit(cache=True, fastmath=True, nogil=True)
+@compiled(fastmath=True)
 def vote(
     pieces: Floats, matches: Places, active: NDArray[np.bool_], window: Floats, stride: int, out: Floats
 ) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import FAULTS, Course, TrainingData, Weights
@@ -21,19 +21,25 @@ from glyphstyle_plugins.unpaired_font_transfer.tuning import tune
 
 class FontTransfer:
     side = SIDE
-    steps = 20_000
+    steps = 30_000
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
         self._loaded: tuple[Style, Letterform] | None = None  # a font is drawn in many calls
+        self._networks: dict[str, nn.Module] = {}
 
     def _form(self, style: Style, device: str) -> Letterform:
         if self._loaded is None or self._loaded[0] is not style:
             self._loaded = style, unpacked(style, device)
         return self._loaded[1]
 
+    def _shipped(self, kind: type[nn.Module], name: str, device: str) -> nn.Module:
+        if name not in self._networks:
+            self._networks[name] = with_weights(kind(), self.weights, device, f"{name}.")
+        return self._networks[name]
+
     def embed(self, glyphs: Tensor, context: Context) -> Tensor:
-        encoder = with_weights(ContentEncoder(), self.weights, context.device, "content_encoder.")
+        encoder = self._shipped(ContentEncoder, "content_encoder", context.device)
         return in_batches(encoder, glyphs.to(context.device), 64).cpu()
 
     def learn(self, samples: Glyphs, source: Glyphs, context: Context) -> Style:
@@ -45,7 +51,7 @@ class FontTransfer:
 
     def inspect(self, style: Style | None, glyphs: Glyphs, source: Glyphs, context: Context) -> Tensor:
         if style is None:
-            inspector = with_weights(Inspector(), self.weights, context.device, "inspector.")
+            inspector = self._shipped(Inspector, "inspector", context.device)
         elif style.engine_version == 1:
             return torch.zeros(len(glyphs), len(FAULTS), 2, 2)
         else:

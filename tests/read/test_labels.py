@@ -9,7 +9,7 @@ from glyphstyle import InputError
 from glyphstyle.read.labels import Label, read_corrections
 from glyphstyle.write.labels import encode_labels
 
-CHARACTERS = st.sampled_from(["", "万", "=", "-", "'", '"', ",", ";", "@", "7", "𠀀"])
+CHARACTERS = st.sampled_from(["", "万", "=", "-", "'", '"', ",", ";", "@", "7", "?", "𠀀"])
 FILES = st.text("a万 =+',;\"/", min_size=1, max_size=8).map(lambda name: name.strip() + ".png")
 
 
@@ -23,8 +23,14 @@ def test_only_the_users_rows_come_back_and_none_is_a_formula(tmp_path_factory, r
 
 
 @pytest.mark.parametrize("separator", ",;\t")
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
-def test_a_table_saved_by_a_spreadsheet(separator, encoding):
+@pytest.mark.parametrize(
+    ("saved", "named", "newline"),
+    [
+        ("utf-8", "utf-8", "\r"), ("utf-8-sig", "utf-8", "\r\n"), ("utf-8-sig", "gbk", "\n"),
+        ("gbk", "gbk", "\r\n"), ("cp932", "shift_jis", "\r\n"), ("utf-16", "utf-16", "\r\n"),
+    ],
+)  # fmt: skip
+def test_a_table_saved_by_a_spreadsheet(separator, saved, named, newline):
     rows = [
         "file|character|confidence|checked|note|guess",
         "a.png|永|0.9|||水",
@@ -32,11 +38,17 @@ def test_a_table_saved_by_a_spreadsheet(separator, encoding):
         "",
         "c.png|天|1|x||天",
         "d.png||1|||地",
-        "e.png|人|1|||人",
+        "e.png|人|1|FALSE||人",
+        "f.png|?|1|||?",
         "|||||",
     ]
-    Path("labels.csv").write_bytes("\r\n".join(rows).replace("|", separator).encode(encoding))
-    assert read_corrections(Path("labels.csv")) == {"a.png": "永", "b.png": "万", "c.png": "天", "d.png": ""}
+    Path("labels.csv").write_bytes(newline.join(rows).replace("|", separator).encode(saved))
+    assert read_corrections(Path("labels.csv"), named) == {
+        "a.png": "永",
+        "b.png": "万",
+        "c.png": "天",
+        "d.png": "",
+    }
 
 
 @pytest.mark.parametrize(
@@ -45,6 +57,7 @@ def test_a_table_saved_by_a_spreadsheet(separator, encoding):
         ("a.png,永", "headings"),
         ("file,character\na.png,永", "lost a column"),
         ("file,character,checked,guess\na.png,永远,,", "Line 2 of labels.csv has '永远'"),
+        ("file,character,checked,guess\na.png,?,x,?", "has lost its character"),
     ],
 )
 def test_a_damaged_table_is_named(text, words):

@@ -1,6 +1,11 @@
+import os
+import shutil
+import unicodedata
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image, ImageOps
 from support import Notes, drawn, grey, iou
 
@@ -9,6 +14,7 @@ from glyphstyle.quality.measures import ink_boxes
 from glyphstyle.read.fonts import default_font
 from glyphstyle.read.grid import on_grid
 from glyphstyle.read.placement import place
+from glyphstyle.read.sample_names import name_samples
 from glyphstyle.read.samples import read_samples
 
 HANZI = "万永字国和天地心"
@@ -75,7 +81,7 @@ def test_clutter_is_passed_over_and_bad_pictures_are_named():
         Path("in", name).write_text("x")
     reporter = Notes()
     samples = read(
-        {"永.PNG": paper("永"), "空.png": paper(" "), "in-proof.png": paper("a"), "e\u0301.png": paper("é")},
+        {"永.PNG": paper("永"), "空.png": paper(" "), "e\u0301.png": paper("é")},
         reporter,
     )
     assert [sample.character for sample in samples] == ["永", "é"]
@@ -105,3 +111,44 @@ def test_specks_are_dropped_and_dots_kept():
     clean, cleaned = read({"i.png": paper("i"), "i (2).png": dirty})
     assert clean.picture.ink.equal(cleaned.picture.ink)
     assert iou(clean.picture.coverage, drawn("i", bolder=-0.04)) > 0.97
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.text("Uu+ni_-.() 0123456789aAfF万한\u0301\ufe00\udcb0𠀀", min_size=1), min_size=1, max_size=3)
+)
+def test_any_names_give_one_character_or_none(stems):
+    shapes = [(255 * drawn("万", 48, 36)).byte()] * len(stems)
+    names = name_samples([Path(stem[:3], f"{stem}.png") for stem in stems], shapes, default_font())
+    assert len(names) == len(stems)
+    assert all(len(name.encode().decode()) <= 1 and not name.isspace() for name in names)
+
+
+def test_capitals_repeats_and_pictures_that_cannot_be_read():
+    Path("in").mkdir()
+    Path("in/明.HEIC").write_text("x")
+    reporter, names = (
+        Notes(),
+        {"A": "A", "a (1)": "a", "lower/b": "b", "B_": "B", "永": "永", "永 copy": "永"},
+    )
+    names |= {unicodedata.normalize("NFD", "が"): "が", os.fsdecode("字".encode("gbk")): ""}
+    samples = read({f"{stem}.png": paper(c or "字") for stem, c in names.items()}, reporter)
+    assert sorted(sample.character for sample in samples) == sorted(names.values())
+    assert all(sample.picture.file.encode() for sample in samples) and "明.HEIC" in reporter.notes[0]
+
+
+def test_a_folder_saved_in_every_way_reads_as_a_clean_one():
+    clean = read({f"{c}.png": paper(c) for c in HANZI})
+    shutil.rmtree("in")
+    yellowed = ImageOps.colorize(paper("字"), "#3050a0", "#e8dcb0")
+    for x in range(5, 190, 23):
+        yellowed.paste("#403020", (x, 6, x + 2, 8))
+    untidy = {
+        "万.JPG": paper("万").resize((700, 700)).convert("CMYK"),
+        "a/永.bmp": ImageOps.invert(paper("永")),
+        "a/b/字.jpeg": yellowed,
+        "国.webp": Image.merge("LA", [Image.new("L", (192, 192)), ImageOps.invert(paper("国"))]),
+        **{f"{c}.{kind}": paper(c) for c, kind in zip(HANZI[4:], ("gif", "tiff", "PNG", "tif"), strict=True)},
+    }
+    found = {sample.character: sample.on_grid(256, (0, 0)) for sample in read(untidy)}
+    assert min(iou(found[sample.character], sample.on_grid(256, (0, 0))) for sample in clean) > 0.93
