@@ -17,10 +17,11 @@ from pathlib import Path
 Call = dict[str, object]
 """A job's keywords. The first is the command's argument, unless its name starts with two dashes."""
 POEM = "床前明月光疑是地上霜"
+LINES: Call = {"text": f"{POEM}\n" * 10}
 CASES: list[tuple[str, str, Call, Call]] = [  # a job, the usual size, and what ten times that changes
-    ("stylize", "10 characters, ready-made", {"--style": "flame", "text": POEM}, {"text": f"{POEM}\n" * 10}),
-    ("stylize", "10 characters, learned gold", {"--style": "gold.gstyle", "text": POEM}, {"text": f"{POEM}\n" * 10}),
-    ("stylize", "10 characters, learned fire", {"--style": "flame.gstyle", "text": POEM}, {"text": f"{POEM}\n" * 10}),
+    ("stylize", "10 letters, ready-made", {"--style": "flame", "text": POEM}, LINES),
+    ("stylize", "10 letters, gold", {"--style": "gold.gstyle", "text": POEM}, LINES),
+    ("stylize", "10 letters, fire", {"--style": "flame.gstyle", "text": POEM}, LINES),
     ("learn-style", "384 by 384 pixels", {"pictures": "gold.png"}, {"pictures": "large/gold.png"}),
     ("destylize", "1 picture", {"picture": "gold.png"}, {"picture": "ten"}),
     ("exchange", "384 by 384 pixels", {"first": "gold.png", "second": "neon.png"},
@@ -30,9 +31,11 @@ CASES: list[tuple[str, str, Call, Call]] = [  # a job, the usual size, and what 
     ("color-font", "100 characters", {"--style": "gold", "text_file": "100.txt"}, {"text_file": "1000.txt"}),
     ("atlas", "100 characters", {"--style": "gold", "text_file": "100.txt"}, {"text_file": "1000.txt"}),
     ("template", "56 boxes", {"--count": 56}, {"--count": 560}),
-    ("font-transfer", "20 samples, quick", {"source": "sans.otf", "target_samples": "20", "text": POEM, "effort": "quick"},
+    ("font-transfer", "20 samples, quick",
+     {"source": "sans.otf", "target_samples": "20", "text": POEM, "effort": "quick"},
      {"target_samples": "200"}),
-    ("font-transfer", "100 characters, learned", {"source": "sans.otf", "target_samples": "hand.gstyle", "text_file": "100.txt"},
+    ("font-transfer", "100 characters, learned",
+     {"source": "sans.otf", "target_samples": "hand.gstyle", "text_file": "100.txt"},
      {"text_file": "1000.txt"}),
     ("proof", "100 glyphs", {"font": "100.otf"}, {"font": "1000.otf"}),
     ("evaluate", "20 glyphs, made", {"truth": "sans.otf", "made": "1000.otf", "count": 20}, {"count": 200}),

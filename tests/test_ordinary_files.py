@@ -12,7 +12,7 @@ import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
 from support import COMMAND, DAMAGE, EXAMPLES, Notes, damaged, drawn, grey, iou, pixels, run, sanitized
@@ -24,6 +24,7 @@ from glyphstyle.read.font_files import read_font
 from glyphstyle.read.fonts import default_font
 from glyphstyle.read.samples import read_samples
 from glyphstyle.write.fonts import cut
+from glyphstyle_weights import DEFAULT_FONT
 
 SOURCE = EXAMPLES / "source.otf"
 MARKUP = '<b a="&amp;">[red]\x1b[2J'
@@ -39,7 +40,7 @@ def test_a_text_file_in_any_encoding(saved, named):
     assert np.array_equal(headline(text_file="a.txt", encoding=named), headline("明月\n\n山"))
     assert glyphstyle.atlas("pixel", text_file="a.txt", encoding=named, size=8).characters == "明月山"
     with pytest.raises(InputError, match="no encoding 'rot13'"):
-        headline(text_file="a.txt", encoding="rot13")
+        headline(text_file=EXAMPLES / "poem.txt", encoding="rot13")
 
 
 def test_marks_selectors_and_spaces():
@@ -87,11 +88,13 @@ def odd_font():
 def test_an_odd_font_as_source_and_as_samples(hand, hasty):
     odd = read_font(odd_font())
     made = glyphstyle.font_transfer("odd.ttf", hand.letterform, "a.ttf", text="一二十口𠀀")
-    assert sanitized(made.font) and set(made.made) == set("一二十𠀀")
+    assert sanitized(made.font) and set(made.made) == set("一二十𠀀") and made.missing == "口"
     assert all(iou(drawn(c, font=read_font("a.ttf")), drawn(c, font=odd)) > 0.3 for c in made.made)
     taught = glyphstyle.font_transfer(SOURCE, "odd.ttf", "b.otf", text="二十𠀀大明口", effort="quick")
     assert sanitized(taught.font) and (taught.drawn, taught.missing) == ("二十𠀀大", "口")
     assert all(iou(drawn(c, font=read_font("b.otf")), drawn(c, font=odd)) > 0.97 for c in taught.drawn)
+    more = glyphstyle.font_transfer(DEFAULT_FONT, "odd.ttf", text="口", extend=True, effort="quick")
+    assert more.made == "口" and drawn("口", font=read_font(more.font)).mean() > 0.05
 
 
 @pytest.mark.parametrize("size", [192, 96, 500])
@@ -132,7 +135,7 @@ def test_a_blotted_or_torn_sheet_never_gives_a_wrong_name(sheet, tmp_path_factor
         assert "scan.png" in str(error)
 
 
-@settings(max_examples=200)
+@settings(max_examples=200, phases=[Phase.generate])
 @given(DAMAGE)
 def test_a_damaged_font_is_used_or_named(tmp_path_factory, damage):
     path = tmp_path_factory.mktemp("damaged") / "damaged.otf"

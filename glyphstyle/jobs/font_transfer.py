@@ -111,7 +111,7 @@ def font_transfer(
     path, form = choose_output(output, format, target, inputs, base, force)
     name, work, again = choose_family(family, path, face, extend), WorkFolder(path), spelled_out(redo or "")
     if base:
-        wanted = (face.characters & set(asked or face.characters)) - base.characters
+        wanted = (face.characters & set(asked or face.characters)) - base.drawn
         if not visible("".join(wanted)):
             raise InputError(f"{face.name} has nothing of that set to add to {base.name}. Choose another.")
         extension = Extension(base, cut(face, wanted, rules=False))
@@ -122,7 +122,7 @@ def font_transfer(
     else:
         drawer = Engine(host().engine(engine, "letterform"), context, weights)
         style = _letterform(own or target, face, asked, sheet_text, encoding, drawer, work, relearn)
-    theirs = own.characters if own else frozenset(style.drawings)
+    theirs = own.drawn if own else frozenset(style.drawings)
     characters, missing = _available(asked, face, theirs)
     if missing:
         context.reporter.note(f"Left out, because {face.name} lacks them: {listed(missing)}.")
@@ -193,7 +193,7 @@ def _available(
     asked: Sequence[str] | None, source: Font, theirs: frozenset[str]
 ) -> tuple[list[str], list[str]]:
     """The characters that the font will have, and those asked for that it cannot."""
-    available = source.characters | theirs
+    available = (set(filter(source.draws, asked)) if asked else source.characters) | theirs
     characters = [c for c in asked or sorted(available) if c in available]
     if not visible("".join(characters)):
         raise InputError(
@@ -215,7 +215,7 @@ def _letterform(
     """With the traced drawings of pictures, or with the frame of a font, whose own outlines are used."""
     reporter = engine.context.reporter
     if isinstance(samples, Font):
-        _available(asked, source, samples.characters)
+        _available(asked, source, samples.drawn)
         pictures = font_samples(samples, source, reporter)
         placed = place(pictures, [picture.name for picture in pictures], source)
         return learn_letterform(

@@ -63,7 +63,7 @@ class Setter:
         self.frame = Frame(
             **{name: style.example.get(name, usual) for name, usual in asdict(Frame()).items()}
         )
-        self.characters = own.characters if own else frozenset(style.drawings)
+        self.characters = own.drawn if own else frozenset(style.drawings)
         self.squares = {1, *(source.shape(c).advance for c in source.characters if "\uac00" <= c <= "\uac1f")}
 
     def spaces(self) -> dict[str, float]:

@@ -100,7 +100,7 @@ def _common(font: Font) -> list[str]:
 
 def _drawn(samples: Path, font: Font, reporter: Reporter) -> set[str]:
     if is_font(samples):
-        return set(read_font(samples).characters)
+        return set(read_font(samples).drawn)
     engine = Engine(host().engine(None, "letterform"), make_context("cpu", 0, reporter))
     labels = label_samples(read_samples(samples, font, reporter), {}, font, engine, recognise=True)
     return {label.character for label in labels.values()}

@@ -17,6 +17,7 @@ from glyphstyle.read.fonts import Font, subset
 
 SUFFIXES = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"}
 REGULAR = 400  # weight
+REQUIRED, PARSED = {"head", "hhea", "maxp"}, {"head", "hhea", "maxp", "name", "OS/2", "vhea"}
 NAMES = hb.OTNameIdPredefined
 
 
@@ -145,6 +146,11 @@ def _unpacked(path: Path) -> bytes:
     data = read_bytes(path)
     try:
         font = TTFont(io.BytesIO(data), fontNumber=0, lazy=True, recalcBBoxes=False, recalcTimestamp=False)
+        tags = set(font.reader.tables)
+        for tag in tags & PARSED:
+            font.get(tag)
+        if not (tags >= REQUIRED and all(tag.isascii() for tag in tags)):
+            raise ValueError
         if font.flavor:
             font.flavor, plain = None, io.BytesIO()
             font.save(plain)

@@ -16,6 +16,7 @@ from glyphstyle.errors import InputError
 from glyphstyle.interface.tensors import Glyphs
 from glyphstyle.outlines.outline import Outline
 from glyphstyle.read.files import read_bytes
+from glyphstyle.read.text import visible
 from glyphstyle_weights import DEFAULT_FONT
 
 
@@ -47,6 +48,17 @@ class Font:
     @cached_property
     def characters(self) -> frozenset[str]:
         return frozenset(map(chr, self.face.unicodes))
+
+    def draws(self, character: str) -> bool:
+        """A font in the making often maps characters to glyphs that are still blank."""
+        return character in self.characters and bool(
+            self.bounds(self.alone(self.glyph_id(character))) or not visible(character)
+        )
+
+    @cached_property
+    def drawn(self) -> frozenset[str]:
+        """The characters that it `draws`, which takes a large font half a second to tell."""
+        return frozenset(filter(self.draws, self.characters))
 
     @property
     def family(self) -> str:
@@ -84,13 +96,15 @@ class Font:
         hb.shape(self.shaper, buffer, None if ligatures else {"liga": False, "clig": False})
         placed, pen, cluster = [], 0.0, None
         for info, at in zip(buffer.glyph_infos, buffer.glyph_positions or [], strict=True):
-            pen += tracking * self.units * (cluster not in (None, info.cluster))
+            if at.x_advance or at.y_advance:  # a mark or an unseen character takes no room
+                pen += tracking * self.units * (cluster not in (None, info.cluster))
+                cluster = info.cluster
             x, y = (
                 (at.x_offset, at.y_offset - pen) if direction == "ttb" else (pen + at.x_offset, at.y_offset)
             )
             placed.append((info.codepoint, x / self.units, y / self.units))
-            pen, cluster = pen + at.x_advance - at.y_advance, info.cluster
-        return Run(tuple(placed), pen / self.units + tracking * bool(placed))
+            pen += at.x_advance - at.y_advance
+        return Run(tuple(placed), pen / self.units + tracking * (cluster is not None))
 
     def alone(self, glyph: int) -> Run:
         """One glyph, by id."""

@@ -30,7 +30,7 @@ class Extension:
                 f"{base.name} is a variable font, which new glyphs could not follow. Extend a static one."
             )
         self.base, self.source = base, source
-        check_room(base.face.glyph_count + len(source.characters - base.characters))
+        check_room(base.face.glyph_count + len(source.characters - base.drawn))
         file = io.BytesIO(base.data)
         self.font = TTFont(file, fontNumber=base.index, recalcBBoxes=False, recalcTimestamp=False)
         self.shapes: dict[int, Shape] = {}
@@ -48,7 +48,7 @@ class Extension:
             font.get(tag)
         for tag in set(OUTDATED) & set(font.keys()):
             del font[tag]
-        new = {c: source.glyph_id(c) for c in sorted(source.characters - base.characters)}
+        new = {c: source.glyph_id(c) for c in sorted(source.characters - base.drawn)}
         for glyph in set(new.values()) - self.shapes.keys():
             self.put(glyph, source.outline(glyph).merged(), source.alone(glyph).advance)
         order, names = font.getGlyphOrder(), dict[int, str]()
