@@ -3,9 +3,12 @@
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 from support import EXAMPLES, ROOT, run
+
+from glyphstyle import train
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("weights/*.md"), EXAMPLES / "README.md"]
 
@@ -18,15 +21,30 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize(
-    "page", ["effects.md", "fonts.md", "samples.md", "styles.md", "headlines.md", "colour-fonts.md"]
+    "page",
+    [
+        "effects.md",
+        "fonts.md",
+        "samples.md",
+        "styles.md",
+        "headlines.md",
+        "colour-fonts.md",
+        "training.md",
+        "evaluation.md",
+    ],
 )
 def test_commands(page):
     for line in "".join(blocks(page, "sh")).splitlines():
         assert run(*shlex.split(line)[1:]).stdout
 
 
+def test_settings():
+    Path("run.toml").write_text(blocks("training.md", "toml")[0])
+    assert train(config="run.toml", steps=1).losses["feature"] > 0
+
+
 def test_python(capsys):
-    for block in blocks("commands.md", "python"):
+    for block in blocks("python.md", "python"):
         exec(block)
     assert capsys.readouterr().out.startswith("neon-preview.png sign.png sign-plain.png ['tetgan-effects'")
 

@@ -101,3 +101,23 @@ if __name__ == "__main__":
             page.goto(proof.resolve().as_uri())
             page.locator(".cell").first.click()
             page.screenshot(path=PICTURES / "proof.png")
+            truth = glyphstyle.font_transfer("source.otf", "hand.gstyle", "all.ttf").font
+            tried = glyphstyle.evaluate(
+                truth,
+                source="source.otf",
+                text=(EXAMPLES / "samples.txt").read_text("utf-8"),
+                samples=40,
+                count=24,
+                turing=True,
+            )
+            Image.open(tried.sheet).crop((0, 0, 1618, 484)).convert("L").save(PICTURES / "evaluation.png")
+            page.set_viewport_size({"width": 1130, "height": 640})
+            page.goto(Path(str(tried.page)).resolve().as_uri())
+            for box in page.locator("#asked input").all()[::2]:
+                box.check()
+            page.click("#done")
+            page.screenshot(path=PICTURES / "turing.png")
+        (config := folder / "run.toml").write_text("batch = 8\nrate = 1e-6\nsteps = 1")
+        shipped = ROOT / "weights/tetgan-effects.safetensors"
+        glyphstyle.train("tetgan-effects", folder / "run", config=config, weights=shipped)
+        save([[folder / "run/samples/100.png"]], "training.jpg")
