@@ -77,10 +77,8 @@ def atlas(
         raise InputError(
             f"Keep --padding from 0 to {WIDEST_PADDING}, and --page-size from 16 to {LARGEST_PAGE}."
         )
-    look, context = (
-        Look(hue, saturation, brightness, effect_scale, texture),
-        make_context(device, seed, reporter),
-    )
+    look = Look(hue, saturation, brightness, effect_scale, texture)
+    context = make_context(device, seed, reporter)
     face = read_font(font) if font else default_font()
     path = Path(output) if output else free_name(Path(f"{Path(style).stem}.fnt"), _taken)
     if path.suffix.lower() not in (".fnt", ".xml"):

@@ -73,10 +73,8 @@ def color_font(
     )
     if not kinds or kinds.keys() - TABLES.keys():
         raise InputError(f"There is no colour table '{tables}'. Give --tables some of: {','.join(TABLES)}.")
-    look, context = (
-        Look(hue, saturation, brightness, effect_scale, texture),
-        make_context(device, seed, reporter),
-    )
+    look = Look(hue, saturation, brightness, effect_scale, texture)
+    context = make_context(device, seed, reporter)
     whole = read_font(font) if font else default_font()
     path = Path(output) if output else free_name(Path(f"{Path(style).stem}.ttf"))
     if path.suffix.lower() != ".ttf":

@@ -25,7 +25,7 @@ from glyphstyle.jobs.work_folder import WorkFolder
 from glyphstyle.learning.ranks import led
 from glyphstyle.outlines.outline import Outline
 from glyphstyle.outlines.tracing import trace_glyph
-from glyphstyle.quality.strokes import doubtful_first
+from glyphstyle.quality.strokes import Verdict, doubtful_first
 from glyphstyle.read.charsets import chosen_characters, spelled_out
 from glyphstyle.read.font_files import is_font, read_font
 from glyphstyle.read.fonts import Font
@@ -100,11 +100,8 @@ def font_transfer(
     losses = {name: value for name, value in arguments.items() if name.endswith("_weight")}
     if not all(0 <= weight <= LARGEST_WEIGHT for weight in losses.values() if weight is not None):
         raise InputError(f"The weight of a loss is out of range. Give one from 0 to {LARGEST_WEIGHT}.")
-    context, target = (
-        make_context(device, seed, reporter, effort, pairing=pairing, **losses),
-        Path(target_samples),
-    )
-    _check_target(target, extend, sheet_text)
+    context = make_context(device, seed, reporter, effort, pairing=pairing, **losses)
+    _check_target(target := Path(target_samples), extend, sheet_text)
     face, asked = read_font(source), chosen_characters(charset, text, text_file, encoding)
     own = read_font(target) if is_font(target) else None
     base, inputs = own if extend else None, [target, *(Path(font.name) for font in (face, own) if font)]
@@ -132,22 +129,9 @@ def font_transfer(
         raise InputError(f"--redo takes only characters that this run makes, not {listed(strays)}.")
 
     draft = extension if base else FontDraft(cut(face, characters), form.cubic)
-    setter, plain = Setter(draft.source, style, own), draft.source
-    if isinstance(draft, FontDraft):
-        for character in drawn:
-            draft.put_drawn(character, *setter.drawn(character))
-        for space, advance in setter.spaces().items():
-            draft.put_drawn(space, Outline.of(), advance)
-    found = {}
-    with opened_store(work.glyphs, fingerprint(style)) as store:
-        for glyph, made in draw_glyphs(
-            plain, [*draft.shapes], {*map(plain.glyph_id, again)}, style, drawer, store
-        ):
-            draft.put(glyph, *setter.made(glyph, made.outline))
-            found[glyph] = made.verdict
+    plain, found = draft.source, _fill(draft, drawn, again, own, style, drawer, work)
     verdicts = {c: found[glyph] for c in rest if (glyph := plain.glyph_id(c)) in found}
     unchanged = [c for c in rest if c not in verdicts and plain.glyph_id(c) not in draft.shapes]
-
     drawn += [c for c in rest if c not in verdicts and c not in unchanged]  # they share a drawn glyph
 
     font, command = Font(draft.finish(name), name=str(path)), _command(arguments | {"output": path})
@@ -176,6 +160,30 @@ def font_transfer(
         "".join(unchanged),
         "".join(missing),
     )
+
+
+def _fill(
+    draft: FontDraft | Extension,
+    drawn: Sequence[str],
+    again: Sequence[str],
+    own: Font | None,
+    style: Style,
+    engine: Engine,
+    work: WorkFolder,
+) -> dict[int, Verdict]:
+    """Put the user's glyphs and the made ones in `draft`, and give the verdict on each made one."""
+    setter, verdicts = Setter(draft.source, style, own), {}
+    if isinstance(draft, FontDraft):
+        for character in drawn:
+            draft.put_drawn(character, *setter.drawn(character))
+        for space, advance in setter.spaces().items():
+            draft.put_drawn(space, Outline.of(), advance)
+    with opened_store(work.glyphs, fingerprint(style)) as store:
+        redo = {*map(draft.source.glyph_id, again)}
+        for glyph, made in draw_glyphs(draft.source, [*draft.shapes], redo, style, engine, store):
+            draft.put(glyph, *setter.made(glyph, made.outline))
+            verdicts[glyph] = made.verdict
+    return verdicts
 
 
 def _check_target(target: Path, extend: bool, sheet_text: str | None) -> None:

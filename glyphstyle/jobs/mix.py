@@ -54,10 +54,8 @@ def mix(
         raise InputError(f"Cannot mix {len(given)} styles. Give from 1 to {MOST_STYLES}.")
     if not (min(shares := [weight for _, weight in given]) >= 0 and 0 < sum(shares) < math.inf):
         raise InputError("The weights do not add up to a blend. Give none below 0, and one above.")
-    look, context = (
-        Look(hue, saturation, brightness, effect_scale, texture),
-        make_context(device, seed, reporter),
-    )
+    look = Look(hue, saturation, brightness, effect_scale, texture)
+    context = make_context(device, seed, reporter)
     if (behind := read_background(background)) is not None:
         behind = resize(
             behind, scaled(size_of(behind), min(1, (LARGEST_BACKDROP / behind[0, 0].numel()) ** 0.5))

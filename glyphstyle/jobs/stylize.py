@@ -65,10 +65,8 @@ def stylize(
     gets a picture of its own. `background` is `keep`, `transparent`, a colour or a picture.
     `method`, `effort`, `engine` and `weights` say how a picture is learned.
     """
-    layout, look = (
-        Layout(align, tracking, line_height, vertical),
-        Look(hue, saturation, brightness, effect_scale, texture),
-    )
+    layout = Layout(align, tracking, line_height, vertical)
+    look = Look(hue, saturation, brightness, effect_scale, texture)
     if sum(given is not None for given in (text, text_file, glyph, charset)) != 1:
         raise InputError(
             "There must be one thing to draw. Give either --text, --text-file, --charset or --glyph."
