@@ -13,7 +13,6 @@ from pathlib import Path
 from unittest.mock import patch
 
 import glyphstyle
-from glyphstyle.quality.measures import overlap
 from glyphstyle.read import samples
 from glyphstyle.read.font_files import SUFFIXES, read_font
 from glyphstyle.read.fonts import Font
@@ -31,14 +30,13 @@ def sound(path: Path) -> bool:
 
 
 def kept(made: Font, font: Font, text: str, least: float) -> bool:
-    return bool(
-        overlap(*(one.draw(text, (128, 128), *grid(128)).coverage for one in (made, font))).min() > least
-    )
+    a, b = (one.draw(text, (128, 128), *grid(128)).coverage.flatten(1) for one in (made, font))
+    return bool((a.minimum(b).sum(1) > least * a.maximum(b).sum(1)).all())
 
 
 def faults(path: Path, font: Font, folder: Path) -> list[str]:
-    own = "".join(c for c in TRIED if c in font.characters and font.bounds(font.shape(c)))
-    own = own or "".join(sorted(font.characters)[-3:])
+    own = "".join(c for c in TRIED if font.draws(c))
+    own = own or "".join(sorted(font.drawn)[-3:])
 
     def as_source() -> bool:
         made = glyphstyle.font_transfer(path, LETTERFORM, folder / "source.ttf", text=own)

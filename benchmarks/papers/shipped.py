@@ -23,10 +23,10 @@ def _without(*losses: str) -> dict[str, object]:
 
 
 VARIANTS: dict[str, tuple[Pairing, dict[str, object]]] = {
-    "Pairs": ("auto", {"UNPAIRED": (0, 0)}),
+    "Pairs": ("auto", {}),
     "Pairs, and a tenth of unpaired steps": ("auto", {"UNPAIRED": (0.1, 0.1)}),
-    "Pairs, no L_GAN": ("auto", {"UNPAIRED": (0, 0)} | _without("gan")),
-    "Pairs, no shift and scale": ("auto", {"UNPAIRED": (0, 0), "ZOOM": 0, "SHIFT": 0}),
+    "Pairs, no L_GAN": ("auto", _without("gan")),
+    "Pairs, no shift and scale": ("auto", {"ZOOM": 0, "SHIFT": 0}),
     "Soft": ("soft", {}),
     "Soft, no L_TID": ("soft", _without("tid")),
     "Soft, no L_CONST": ("soft", _without("const")),

@@ -5,7 +5,6 @@ from __future__ import annotations
 import atexit
 import gc
 import io
-import logging
 import os
 import signal
 import sys
@@ -50,9 +49,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")  # MPS lacks two operations of tuning
-    # Their remarks on odd files are not the user's concern.
-    for library in "fontTools", "PIL":
-        logging.getLogger(library).setLevel(logging.CRITICAL)
     # Importing torch makes a million lasting objects. Searching them for garbage takes half a second.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

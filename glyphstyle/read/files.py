@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import codecs
+import logging
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from glyphstyle.errors import InputError
+
+# Their remarks on odd files are printed only for a program that has set up logging.
+for library in "fontTools", "PIL":
+    logging.getLogger(library).addHandler(logging.NullHandler())
 
 MOST_BYTES, MOST_TEXT = 1_000_000_000, 50_000_000
 

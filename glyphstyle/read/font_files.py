@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import uharfbuzz as hb
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTFont, newTable
 
 from glyphstyle.errors import InputError
 from glyphstyle.read.files import read_bytes, read_text
@@ -18,6 +18,7 @@ from glyphstyle.read.fonts import Font, subset
 SUFFIXES = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"}
 REGULAR = 400  # weight
 REQUIRED, PARSED = {"head", "hhea", "maxp"}, {"head", "hhea", "maxp", "name", "OS/2", "vhea"}
+OS2_LENGTHS = (78, 86, 96, 96, 96, 100)  # bytes, by version
 NAMES = hb.OTNameIdPredefined
 
 
@@ -147,11 +148,12 @@ def _unpacked(path: Path) -> bytes:
     try:
         font = TTFont(io.BytesIO(data), fontNumber=0, lazy=True, recalcBBoxes=False, recalcTimestamp=False)
         tags = set(font.reader.tables)
+        short = "OS/2" in tags and not data.startswith(b"ttcf") and _filled_out(font)
         for tag in tags & PARSED:
             font.get(tag)
         if not (tags >= REQUIRED and all(tag.isascii() for tag in tags)):
             raise ValueError
-        if font.flavor:
+        if font.flavor or short:
             font.flavor, plain = None, io.BytesIO()
             font.save(plain)
             return plain.getvalue()
@@ -162,6 +164,15 @@ def _unpacked(path: Path) -> bytes:
             f"{path} is damaged or is not a font. Use a whole TTF, OTF, TTC, WOFF or WOFF2 file."
         ) from error
     return data
+
+
+def _filled_out(font: TTFont) -> bool:
+    """Whether OS/2 ended before the last fields of its version, as in some old fonts. They become zeros."""
+    table = font.reader["OS/2"]
+    if short := len(table) < OS2_LENGTHS[int.from_bytes(table[:2])]:
+        font["OS/2"] = newTable("OS/2")
+        font["OS/2"].decompile(table.ljust(OS2_LENGTHS[-1], b"\0"), font)
+    return short
 
 
 def read_fonts(paths: Sequence[str | Path]) -> list[Font]:

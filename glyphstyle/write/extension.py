@@ -33,6 +33,13 @@ class Extension:
         check_room(base.face.glyph_count + len(source.characters - base.drawn))
         file = io.BytesIO(base.data)
         self.font = TTFont(file, fontNumber=base.index, recalcBBoxes=False, recalcTimestamp=False)
+        for tag in SIZED:
+            try:
+                self.font.get(tag)
+            except Exception as error:  # fontTools raises whatever its parsers run into
+                raise InputError(
+                    f"{base.name} has a damaged table '{tag}'. Save it again from a font editor to extend it."
+                ) from error
         self.shapes: dict[int, Shape] = {}
         self.top = self.font["CFF "].cff.topDictIndex[0] if base.cubic else None
         self.keyed = hasattr(self.top, "ROS")
@@ -44,8 +51,6 @@ class Extension:
 
     def finish(self, family: str) -> bytes:
         font, source, base = self.font, self.source, self.base
-        for tag in SIZED:
-            font.get(tag)
         for tag in set(OUTDATED) & set(font.keys()):
             del font[tag]
         new = {c: source.glyph_id(c) for c in sorted(source.characters - base.drawn)}

@@ -37,7 +37,8 @@ RATE, UNPAIRED_RATE = 6e-4, 1e-4  # faster, and `L_TID` teaches the generator to
 TRACING = {"unevenness": (0.35, 0.5), "drift": (0.1, 1.0)}
 ZOOM, SHIFT = 0.05, 0.03
 WEIGHTS = {"gan_weight": ADVERSARIAL, "const_weight": 0.01, "tid_weight": 0.1, "tv_weight": 0.01}
-UNPAIRED = (0.02, 0.2)  # share of unpaired steps when all samples are known, and when none is
+UNPAIRED = (0.0, 0.2)  # share of unpaired steps when all samples are known, and when none is
+STRONG = 0.02  # the same with strong pairing, which is the paper's method whole
 ALIKE, UNLIKE = 0.005, 0.025  # shares of stray ink between which a pair stops teaching strokes
 
 
@@ -133,7 +134,9 @@ def tune(pretrained: Pretrained, samples: Glyphs, source: Glyphs, context: Conte
     known, form = lesson.partners >= 0, lesson.form
     unpaired = UNPAIRED[1] + (UNPAIRED[0] - UNPAIRED[1]) * float(known.float().mean())
     steps, rate = min(STEPS[context.effort], MOST_EPOCHS * len(samples) // BATCH), RATE
-    if context.settings.get("pairing") in ("soft", "random"):
+    if (pairing := context.settings.get("pairing")) == "strong":
+        unpaired = STRONG
+    elif pairing in ("soft", "random"):
         unpaired, steps, rate = 1, steps // 4 + 1, UNPAIRED_RATE
 
     def losses() -> dict[str, Tensor]:

@@ -6,6 +6,7 @@ import pytest
 from fontTools import varLib
 from fontTools.designspaceLib import DesignSpaceDocument
 from fontTools.ttLib import TTCollection, TTFont
+from fontTools.ttLib.tables.DefaultTable import DefaultTable
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
@@ -93,3 +94,11 @@ def test_a_cut_font_is_refused(tmp_path_factory, length):
     path.write_bytes(SOURCE.read_bytes()[:length])
     with pytest.raises(InputError, match=r"cut\.otf is damaged"):
         read_font(path)
+
+
+def test_an_os2_table_shorter_than_its_version(hand):
+    font, table = TTFont(SOURCE), DefaultTable("OS/2")
+    table.data, font["OS/2"] = font.reader["OS/2"][:86], table
+    font.save("old.otf")
+    assert sanitized(made := font_transfer("old.otf", hand.letterform, text="明").font)
+    assert TTFont(made)["OS/2"].ulCodePageRange1 == TTFont(SOURCE)["OS/2"].ulCodePageRange1
