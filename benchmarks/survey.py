@@ -30,7 +30,10 @@ def sound(path: Path) -> bool:
 
 
 def kept(made: Font, font: Font, text: str, least: float) -> bool:
-    a, b = (one.draw(text, (128, 128), *grid(128)).coverage.flatten(1) for one in (made, font))
+    a, b = (
+        one.rasterize([one.alone(one.glyph_id(c)) for c in text], (128, 128), *grid(128)).flatten(1)
+        for one in (made, font)
+    )
     return bool((a.minimum(b).sum(1) > least * a.maximum(b).sum(1)).all())
 
 

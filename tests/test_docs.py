@@ -40,7 +40,7 @@ def test_commands(page):
 
 def test_settings():
     Path("run.toml").write_text(blocks("training.md", "toml")[0])
-    assert train(config="run.toml", steps=1).losses["feature"] > 0
+    assert train(config="run.toml", steps=1).losses["reach"] > 0
 
 
 def test_python(capsys):

@@ -75,7 +75,7 @@ def train(
         {name: value for name, value in given.items() if value is not None}, Path(), "The call"
     )
     folder, recipe, saved = by_leader(lambda: _run(settings, output, resume, force))
-    context = make_context(choose_device(device, training=True), recipe.seed, reporter)
+    context = make_context(choose_device(device, training=True), recipe.seed, reporter, method=recipe.method)
     trainee = Engine(host().engine(recipe.engine), context, untrained=True)
     steps, parts = recipe.steps or trainee.training_steps(), recipe.parts or max(PARTS, ranks())
     if parts % ranks():

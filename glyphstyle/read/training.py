@@ -7,9 +7,10 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from glyphstyle.errors import InputError
+from glyphstyle.interface.context import Method
 from glyphstyle.read.files import read_text
 
 PATHS = ("fonts", "sources", "pairs")
@@ -26,6 +27,7 @@ class Recipe:
     pairs: list[str] = field(default_factory=list)
     weights: str | None = None
     """To start from."""
+    method: str | None = None
     steps: int | None = None
     parts: int | None = None
     """Batches in a step, which the ranks share among them."""
@@ -51,6 +53,8 @@ def _wanted(name: str, value: object) -> str:
         least = -MOST[name] if name == "seed" else 1
         right = type(value) is int and least <= value <= MOST[name]
         wanted = "a whole number" + f" from 1 to {MOST[name]:,}" * (least == 1)
+    elif name == "method":
+        right, wanted = value in get_args(Method), " or ".join(map(repr, get_args(Method)))
     elif name == "rate":
         right, wanted = _is_amount(value) and value != 0, "a number above 0"
     else:

@@ -29,6 +29,7 @@ CLOSE, DISTANT = (165, 265), (70, 165)  # pixels to the em
 POOL_STEPS, ECHOES = 12, 4
 MATERIALS = 0.06  # share of pictures with no lettering
 SCRIBBLED = 0.2
+COLORMAPS = 0.25  # with the paper's method
 PICTURED = 0.75  # share that are the user's own pairs, if there are any, as in the paper
 
 
@@ -85,7 +86,7 @@ class Batches:
         for depth, users in zip(depths.float(), pictured.float(), strict=True):
             with seeded(self.context.seed, -2 - number):
                 scene = Scene.of(depth, point)
-                designs = decorate(scene)
+                designs = decorate(scene, COLORMAPS * (self.context.settings.get("method") == "paper"))
                 whole = over(designs.layer, designs.backdrop)
                 half = torch.cat([depth, designs.layer, whole, torch.ones_like(depth)], 1)
                 if len(rows := scene.some(MATERIALS)):

@@ -1,4 +1,4 @@
-"""Pretraining on random layer styles: the autoencoder, destylization and stylization together."""
+"""Pretraining on random layer styles: destylization and stylization together."""
 
 from __future__ import annotations
 
@@ -44,7 +44,8 @@ class Networks(nn.Module):
         super().__init__()
         self.model, self.glyph_critic, self.effect_critic = TetGan(), Critic(1 + 3), Critic(3 + 3 + 3)
 
-    def losses(self, batch: Batch, stage: Stage) -> dict[str, Tensor]:
+    def losses(self, batch: Batch, stage: Stage, autoencoder: bool = True) -> dict[str, Tensor]:
+        """The `autoencoder`'s two losses are the paper's, and measure as no help."""
         model, scene, few = self.model, batch.scene, slice(len(batch.cousins))
         depth, ink = scene.depth[few] * scene.point, scene.ink[few]
         pixels = torch.randint(depth[0].numel(), (SHADED,), device=depth.device)
@@ -67,13 +68,19 @@ class Networks(nn.Module):
 
         styled, plain = model.content(seen, hints, stage), model.stylizer.content(glyphs, stage)
         found, reached = model.plain(styled, stage).chunk(2, 1)
-        copied = model.plain([level[:1] for level in plain], stage)[:, :1]
         code, chart = model.style_encoder(cousins, cousin_glyphs, stage)
         made = model.stylizer.generator(plain, code, chart, stage)
         shaded = model.shader(features, model.steer(code)).mT
         layer, layered = (plane[few].flatten(2)[..., pixels] for plane in (batch.layer, batch.known))
-        # Normalized, or shrinking the features would lower the loss.
-        ours, theirs = (F.layer_norm(x.float(), x.shape[1:]) for x in (styled[-1][few], plain[-1].detach()))
+        named = {}
+        if autoencoder:
+            copied = model.plain([level[:1] for level in plain], stage)[:, :1]
+            named["reconstruction"] = 0.1 * ink_loss(copied, glyphs[:1, :1])
+            # Normalized, or shrinking the features would lower the loss.
+            ours, theirs = (
+                F.layer_norm(x.float(), x.shape[1:]) for x in (styled[-1][few], plain[-1].detach())
+            )
+            named["feature"] = 0.02 * F.l1_loss(ours, theirs)
 
         # A patch critic learns the same from a part of each picture as from the whole.
         top, left = torch.randint(real.shape[2] - PATCH + 1, (2, 2)).sum(0).div(2).int().tolist()
@@ -83,9 +90,7 @@ class Networks(nn.Module):
         )
         condition = torch.cat([glyphs, cousins], 1)
         effect_fooling, effect_own = self.effect_critic.losses(real[patch], made[patch], condition[patch])
-        return {
-            "reconstruction": 0.1 * ink_loss(copied, glyphs[:1, :1]),
-            "feature": 0.02 * F.l1_loss(ours, theirs),
+        return named | {
             "destylize": ink_loss(found, wanted),
             "reach": 0.15 * F.binary_cross_entropy_with_logits(reached, touched, known),
             "stylize": F.l1_loss(made, real),
@@ -119,6 +124,7 @@ def pretraining(data: TrainingData, context: Context) -> Course:
         batches.prepare(turn)
 
     def losses() -> dict[str, Tensor]:
-        return networks.losses(batches.take(max(1, round(STYLIZED * size))), stage)
+        batch = batches.take(max(1, round(STYLIZED * size)))
+        return networks.losses(batch, stage, autoencoder=context.settings.get("method") == "paper")
 
     return Course(networks, losses, RATE, prepare, lambda: networks.sheet(batches.take(size), stage))

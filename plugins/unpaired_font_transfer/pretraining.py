@@ -101,6 +101,9 @@ def pretraining(data: TrainingData, context: Context) -> Course:
 
     def prepare(turn: Turn) -> None:
         nonlocal batch, gan
+        if data.pretrained and not turn.step:  # they belong to other fonts, and would pull the skeletons awry
+            for table in networks.mixes.parameters():
+                table.zero_()
         batch = feed.take(turn.number(), turn.parts)
         gan = ADVERSARIAL * (data.pretrained or turn.step >= ADVERSARIAL_FROM * turn.steps)
 

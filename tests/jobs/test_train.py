@@ -69,11 +69,14 @@ def test_a_run_killed_before_its_first_save_goes_on_with_its_settings():
 def test_the_command_makes_weights_that_other_commands_take():
     write_pairs("library/TE141K-E")
     Path("library/TE141K-E/gold/train/2.png").write_text("broken")
-    Path("library/run.toml").write_text('pairs = ["TE141K-E"]\nbatch = 3\nsteps = 9\n[losses]\nfeature = 0')
+    Path("library/run.toml").write_text(
+        'pairs = ["TE141K-E"]\nbatch = 3\nsteps = 9\nmethod = "paper"\n[losses]\nfeature = 0'
+    )
     fonts = ("--fonts", EXAMPLES / "source.otf")
     done = run("train", ENGINES[0], "--config", "library/run.toml", "--steps", 2, *fonts, "--json")
     result = json.loads(done.stdout)
     assert result["steps"] == 2 and result["losses"]["destylize"] > 0 and result["losses"]["feature"] == 0
+    assert result["losses"]["reconstruction"] > 0
     assert done.stderr.count("2.png is damaged") == 1
     with safe_open(result["weights"], "pt") as file:
         assert (text := file.metadata()["config"]) == Path(result["config"]).read_text()
@@ -90,7 +93,7 @@ def test_the_shipped_weights_know_a_users_pairs_when_they_are_read_rightly():
     write_pairs("pairs")
     config, shipped = small(ENGINES[0], "rate = 1e-6"), host().engine(ENGINES[0]).weights
     losses = train(config=config, pairs=["pairs"], weights=shipped, reporter=Notes()).losses
-    assert losses["destylize"] < 0.25 and losses["stylize"] < 0.2
+    assert losses["destylize"] < 0.25 and losses["stylize"] < 0.2 and "feature" not in losses
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,6 @@ BEHIND = (
     (layers.shadow, 0.55),
 )
 IN_FRONT = ((weather.snow, 0.02), (weather.sparkle, 0.07))
-COLORMAPS = 0.06  # the paper's quarter makes up for having 64 styles; here every picture is a new one
 
 
 @dataclass(frozen=True)
@@ -104,8 +103,8 @@ def _roughened(scene: Scene) -> Scene:
     return replace(scene, depth=depth)
 
 
-def decorate(scene: Scene) -> Designs:
-    """A random design for each shape. The dice that are thrown do not depend on the shapes."""
+def decorate(scene: Scene, colormaps: float = 0) -> Designs:
+    """A random design for each shape, or for that share `colormaps`. The dice do not depend on the shapes."""
     backdrop, scene = backdrops(scene), _roughened(scene)
     stack, spread, spreads = _face(scene, backdrop), scene.uniform(0, 0), []
     outlined = torch.ones(len(scene), dtype=torch.bool)
@@ -129,7 +128,7 @@ def decorate(scene: Scene) -> Designs:
     if len(rows := scene.some(0.04)):  # the letter is itself the fire
         stack[rows] = weather.flames(scene[rows], spread[rows])
         backdrop[rows] *= scene[rows].uniform(-0.2, 0.3).clamp_min(0)
-    if len(rows := scene.some(COLORMAPS)):
+    if len(rows := scene.some(colormaps)):
         stack[rows] = tinted(colormapped(scene[rows]), (scene[rows].depth / 8 + 5).clamp(0, 1))
     return Designs(stack, backdrop, spreads[0])
 
