@@ -3,13 +3,14 @@
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 from unittest.mock import patch
 
 import torch
 
 import glyphstyle
 from benchmarks.papers.common import Outcome, Setting
-from glyphstyle.interface.context import Context, Pairing
+from glyphstyle.interface.context import Context
 from glyphstyle.jobs.scoring import score
 from glyphstyle.jobs.trials import font_trials, split_characters
 from glyphstyle.read.charsets import charset_of
@@ -17,26 +18,22 @@ from glyphstyle.read.font_files import read_font
 from glyphstyle.write.fonts import cut
 from glyphstyle_plugins.unpaired_font_transfer import tuning
 
-
-def _without(*losses: str) -> dict[str, object]:
-    return {"WEIGHTS": tuning.WEIGHTS | {f"{loss}_weight": 0 for loss in losses}}
-
-
-VARIANTS: dict[str, tuple[Pairing, dict[str, object]]] = {
-    "Pairs": ("auto", {}),
-    "Pairs, and a tenth of unpaired steps": ("auto", {"UNPAIRED": (0.1, 0.1)}),
-    "Pairs, no L_GAN": ("auto", _without("gan")),
-    "Pairs, no shift and scale": ("auto", {"ZOOM": 0, "SHIFT": 0}),
-    "Soft": ("soft", {}),
-    "Soft, no L_TID": ("soft", _without("tid")),
-    "Soft, no L_CONST": ("soft", _without("const")),
-    "Soft, no L_GAN": ("soft", _without("gan")),
+GAN = {"gan_weight": tuning.WEIGHTS["gan_weight"]}
+VARIANTS: dict[str, tuple[dict[str, Any], dict[str, object]]] = {  # options, and changes to the engine
+    "Pairs": (GAN, {}),
+    "Pairs, and a tenth of unpaired steps": (GAN, {"UNPAIRED": (0.1, 0.1)}),
+    "Pairs, no L_GAN": ({}, {}),
+    "Pairs, no shift and scale": (GAN, {"ZOOM": 0, "SHIFT": 0}),
+    "Soft": ({"pairing": "soft"}, {}),
+    "Soft, no L_TID": ({"pairing": "soft", "tid_weight": 0}, {}),
+    "Soft, no L_CONST": ({"pairing": "soft", "const_weight": 0}, {}),
+    "Soft, no L_GAN": ({"pairing": "soft", "gan_weight": 0}, {}),
 }
 TAUGHT, TESTED = 64, 100
 
 
 def run(variant: str, setting: Setting) -> Outcome:
-    pairing, changes = VARIANTS[variant]
+    options, changes = VARIANTS[variant]
     source, target = read_font(setting.source), read_font(setting.target)
     common = [c for c in charset_of("gb2312-1") if "一" <= c <= "龥"]
     taught, tested = split_characters(target, source, common, TAUGHT, TESTED, 0)
@@ -51,8 +48,8 @@ def run(variant: str, setting: Setting) -> Outcome:
             samples,
             Path(folder, "made.otf"),
             text="".join(tested),
-            pairing=pairing,
             seed=setting.seed,
+            **options,
         )
         trials = font_trials(read_font(made.font), target, source, tested)
     scores = score(trials, Context())

@@ -48,6 +48,8 @@ class Lesson:
     def __init__(self, pretrained: Pretrained, samples: Glyphs, source: Glyphs, context: Context) -> None:
         self.networks, self.device = pretrained, context.device
         self.weights = {name: float(context.settings.get(name, usual)) for name, usual in WEIGHTS.items()}
+        # Beside pairs, `L_GAN` measures as no help, so it has to be asked for.
+        self.judges_pairs = bool(context.settings.keys() & {"pairing", "gan_weight"})
         self.targets, self.sources = samples.coverage.to(self.device), source.coverage.to(self.device)
         rows = {label: row for row, label in enumerate(source.labels)}
         self.partners = torch.tensor([rows.get(label, -1) if label else -1 for label in samples.labels])
@@ -91,7 +93,10 @@ class Lesson:
         trust = ((UNLIKE - each.stray_ink()) / (UNLIKE - ALIKE)).clamp(0, 1).cpu()
         self.alike[rows[paired]] = trust[paired]
         places = (paired | (known.float().mean() < 0.2)).to(self.device)
-        return self._adversarial(target[:3], each.logits[:3], [FROM_SOURCE] * 3) | {
+        judged = (
+            self._adversarial(target[:3], each.logits[:3], [FROM_SOURCE] * 3) if self.judges_pairs else {}
+        )
+        return judged | {
             "layout": (each.layout * places).mean() + each.smoothness.mean(),
             "strokes": ((each.strokes + each.overlap) * trust.where(paired, 1).to(self.device)).mean(),
         }
