@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from numba import njit
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 Given = ParamSpec("Given")
 Result = TypeVar("Result")
