@@ -13,6 +13,7 @@ from glyphstyle_plugins.unpaired_font_transfer import tuning
 # Tests run side by side, one to a core.
 os.environ["OMP_NUM_THREADS"] = "1"
 torch.set_num_threads(1)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command would compile the source again
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")

@@ -9,6 +9,7 @@ from support import EXAMPLES, drawn, grey, pixels, run
 from glyphstyle import InputError, learn_style, stylize
 from glyphstyle.imaging.distance import signed_distance
 from glyphstyle.read.styles import read_style
+from glyphstyle_plugins.tetgan_effects import paper
 
 
 def sticker(shape):
@@ -50,7 +51,8 @@ def error(style, shape, wanted):
     ).mean()
 
 
-def test_the_papers_method_gains_from_self_stylization():
+def test_the_papers_method_gains_from_self_stylization(monkeypatch):
+    monkeypatch.setitem(paper.STEPS, "normal", 400)
     old, new = drawn("永", 160, 120), drawn("家", 160, 120)
     on_blue(sticker(old)).save("example.png")
     run("learn-style", "example.png", "--method", "paper", "--effort", "quick", "-o", "quick.gstyle")

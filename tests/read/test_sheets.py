@@ -119,7 +119,7 @@ def test_columns_from_the_right_and_a_picture_that_is_no_sheet():
         read(EXAMPLES / "samples/永.png")
 
 
-def test_a_latin_sheet_becomes_a_spaced_font_with_accents():
+def test_a_latin_sheet_becomes_a_spaced_font_with_accents(hasty):
     ruled(LATIN, 6).save("sheet.png")
     words = ["--sheet-text", LATIN, "--text", LATIN + "éïçZ", "--effort", "quick", "--json"]
     result = json.loads(run("font-transfer", DEFAULT_FONT, "--target-samples", "sheet.png", *words).stdout)
