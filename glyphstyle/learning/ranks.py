@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from datetime import timedelta
@@ -30,7 +31,13 @@ def join() -> None:
         if cuda := torch.cuda.is_available():
             torch.cuda.set_device(local_rank() % torch.cuda.device_count())
         dist.init_process_group("cpu:gloo,cuda:nccl" if cuda else "gloo", timeout=PATIENCE)
-        atexit.register(dist.destroy_process_group)
+        atexit.register(_leave)
+
+
+def _leave() -> None:
+    # Gloo's threads need the interpreter to free their last tensors, and abort if it has begun to end.
+    time.sleep(1)
+    dist.destroy_process_group()
 
 
 def _told(message: object = None) -> Any:  # noqa: ANN401
