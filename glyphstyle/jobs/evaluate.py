@@ -87,7 +87,7 @@ def evaluate(
         learner = Engine(host().engine(engine, "effect"), context, weights)
         trials = list(effect_trials(Path(truth), learner, count))
     else:
-        Engine(host().engine(engine, "letterform"), context, weights)
+        Engine(host().engine(engine, "letterform"), context, weights)  # refuses options that it lacks
         true, plain = read_font(truth), read_font(source) if source else default_font()
         if made and (engine or weights or context.settings):
             raise InputError(f"{made} is made already. Leave out --engine, --weights and --pairing.")

@@ -88,11 +88,12 @@ def characters_of(
 ) -> list[str]:
     """Those asked for that `font` has; all of its own unless some are asked for."""
     asked = chosen_characters(charset, text, text_file, encoding) or visible("".join(sorted(font.characters)))
-    if missing := [c for c in asked if not font.draws(c)]:
-        if len(missing) == len(asked):
+    drawn = dict.fromkeys(filter(font.draws, asked))
+    if missing := [c for c in asked if c not in drawn]:
+        if not drawn:
             raise InputError(f"{font.name} has no {listed(missing)}. Name a font that does with --font.")
         reporter.note(f"Left out, because {font.name} lacks them: {listed(missing)}.")
-    return [*filter(font.draws, asked)]
+    return [*drawn]
 
 
 @dataclass(frozen=True)
