@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 from torch import Tensor
@@ -13,7 +14,7 @@ from torch import Tensor
 from glyphstyle.learning.layers import stored
 from glyphstyle.learning.loop import Trainer
 from glyphstyle.read.files import read_tensors
-from glyphstyle.read.training import Recipe
+from glyphstyle.read.training import PATHS, Recipe
 from glyphstyle.write.files import encode_tensors, write_file, write_files
 from glyphstyle.write.labels import encode_table
 from glyphstyle.write.pictures import encode_picture
@@ -53,7 +54,11 @@ class RunFolder:
         self, trainer: Trainer, recipe: Recipe, course: Mapping[str, object], history: list[dict[str, float]]
     ) -> None:
         """The checkpoint goes last, so that the rest is never older than it."""
-        about = {"config": _toml(recipe), "recipe": json.dumps(course), "steps": str(trainer.step)}
+        about = {
+            "config": _toml(_without_folders(recipe)),
+            "recipe": json.dumps(course),
+            "steps": str(trainer.step),
+        }
         names = [*dict.fromkeys(name for row in history for name in row)]
         rows: list[list[str | float]] = [[row.get(name, "") for name in names] for row in history]
         files = {
@@ -66,6 +71,12 @@ class RunFolder:
             files[path] = encode_picture(sheet, path)
         files[self.checkpoint] = encode_tensors(trainer.state(), about | {"history": json.dumps(history)})
         write_files(files.items())
+
+
+def _without_folders(recipe: Recipe) -> Recipe:
+    """Weights are passed on, and should not tell where their owner keeps things."""
+    names: dict[str, Any] = {kind: [Path(path).name for path in getattr(recipe, kind)] for kind in PATHS}
+    return replace(recipe, weights=recipe.weights and Path(recipe.weights).name, **names)
 
 
 def _toml(recipe: Recipe) -> str:

@@ -79,8 +79,9 @@ def test_the_command_makes_weights_that_other_commands_take():
     assert result["losses"]["reconstruction"] > 0
     assert done.stderr.count("2.png is damaged") == 1
     with safe_open(result["weights"], "pt") as file:
-        assert (text := file.metadata()["config"]) == Path(result["config"]).read_text()
-    assert tomllib.loads(text)["pairs"] == [str(Path("library/TE141K-E").absolute())]
+        kept, config = map(tomllib.loads, (file.metadata()["config"], Path(result["config"]).read_text()))
+    assert config["pairs"] == [str(Path("library/TE141K-E").absolute())]
+    assert kept == config | {"pairs": ["TE141K-E"], "fonts": ["source.otf"]}
     own, shipped = (
         destylize(EXAMPLES / "gold.png", weights=weights)[0] for weights in (result["weights"], None)
     )
