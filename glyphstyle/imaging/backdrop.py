@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import Size, blur, coordinates, resize, rim_of, scaled, size_of
+from glyphstyle.imaging.filters import Size, blur, coordinates, grown, resize, rim_of, scaled, size_of
 
 WIDEST_USUAL_EFFECT = 0.2  # ems; beyond it, only what stands out from a plain backdrop counts as effect
 CRAMPED = 0.11  # ems; in a tighter crop too little backdrop shows for more than its broad colour to be known
@@ -63,7 +63,7 @@ def _strays(picture: Tensor, far: Tensor) -> Tensor:
     # Marks this widespread are the backdrop's own pattern.
     if rim_of(attached).float().mean() > 0.3 or attached.sum() > 0.7 * far.sum():
         return torch.zeros_like(far)
-    return F.max_pool2d(attached.float(), 7, 1, 3) > 0
+    return grown(attached.float(), 3, 3) > 0
 
 
 def _trend(picture: Tensor, known: Tensor) -> Tensor:

@@ -54,16 +54,15 @@ class GroupNorm(nn.GroupNorm):
 
     def forward(self, x: Tensor) -> Tensor:
         def mean(values: Tensor) -> Tensor:
-            groups = values.mean((2, 3), keepdim=True).unflatten(1, (self.num_groups, -1))
-            return groups.mean(2, keepdim=True).expand_as(groups).flatten(1, 2)
+            groups = values.mean((1, 2), keepdim=True).unflatten(3, (self.num_groups, -1))
+            return groups.mean(4, keepdim=True).expand_as(groups).flatten(3)
 
-        centred = x.float() - mean(x.float())
-        scale = (mean(centred.square()) + self.eps).rsqrt()
-        if not self.affine:
-            return (centred * scale).to(x.dtype)
-        return torch.addcmul(self.bias[:, None, None], centred, scale * self.weight[:, None, None]).to(
-            x.dtype
-        )
+        # In the order of its memory, or the gradients come back in another and are slow to add.
+        pixels = x.permute(0, 2, 3, 1).float()
+        centred = pixels - mean(pixels)
+        scale = (mean(centred * centred) + self.eps).rsqrt()
+        normal = torch.addcmul(self.bias, centred, scale * self.weight) if self.affine else centred * scale
+        return normal.to(x.dtype).permute(0, 3, 1, 2)
 
 
 class Block(nn.Module):
@@ -99,7 +98,9 @@ class Attention(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         places = self.norm(x.flatten(2).mT)
         query, key, value = self.ask(places).unflatten(2, (3, -1, 32)).permute(2, 0, 3, 1, 4)
-        heard = F.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
+        with torch.autocast(x.device.type, enabled=False):  # in bfloat16 it is slower on a CPU
+            heard = F.scaled_dot_product_attention(query.float(), key.float(), value.float())
+        heard = heard.transpose(1, 2).flatten(2)
         return x + self.answer(heard).mT.unflatten(2, x.shape[2:])
 
 

@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import rim_of, size_of, slopes
+from glyphstyle.imaging.filters import halved, rim_of, size_of, slopes
 from glyphstyle.interface.engines import FAULTS
 from glyphstyle.interface.tensors import Glyphs
 from glyphstyle.quality.measures import has_ink
@@ -57,7 +57,7 @@ def judge(
 
     `beliefs` `[N, len(FAULTS), h, w]` are what an inspector saw, and `likeness` `[N]` what a recogniser did.
     """
-    ours, theirs = (torch.hypot(*slopes(F.avg_pool2d(g, 2))).sum((1, 2, 3)) for g in (drawn, source))
+    ours, theirs = (torch.hypot(*slopes(halved(g))).sum((1, 2, 3)) for g in (drawn, source))
     clipped, touching = (rim_of(glyphs).amax((1, 2)) > 0.5 for glyphs in (drawn, source))
     gross = [
         (~has_ink(drawn), Verdict(2, "blank")),

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from glyphstyle.imaging.backdrop import Separation, lift
-from glyphstyle.imaging.filters import blur, over, slopes
+from glyphstyle.imaging.filters import blur, grown, over, slopes
 
 BAND = 4  # points of distance from the edge over which grain is taken to be alike
 GRAINY = 3  # times a band's usual squared miss, up to which a miss is grain
@@ -43,5 +42,5 @@ def residue_of(
     flames = blur(missed * kept, 3).square().sum(1, keepdim=True)[(depth > FLAMES[0]) & (depth < FLAMES[1])]
     wild = bool(flames.mean() > WILD**2)
     if not wild:
-        kept = torch.maximum(grain, marks * -F.max_pool2d(-trust, 5, 1, 2)) * own
+        kept = torch.maximum(grain, marks * -grown(-trust, 2, 2)) * own
     return (lift(picture, parts.backdrop, shaded[:, 3:]) - shaded) * kept, wild

@@ -19,6 +19,7 @@ from glyphstyle.read.grid import grid
 from glyphstyle_plugins.unpaired_font_transfer.faces import Face, ideographs_of, placed
 from glyphstyle_plugins.unpaired_font_transfer.flow import rigidity_of
 from glyphstyle_plugins.unpaired_font_transfer.networks import SIDE
+from glyphstyle_plugins.unpaired_font_transfer.skeletons import SEEN
 
 GROUP = 4  # pairs that share their two fonts; each gets its letterform's code from the other three
 BACKWARD = 0.12  # share of groups that lead to the source, which is what unnamed samples need
@@ -99,7 +100,7 @@ class Library:
             for at, own in zip(origin, start.origin, strict=True)
         ]
         glyphs = [
-            face.draw([c if c in face.font.characters else "" for c in characters], zoom, shift, SIDE // 2)
+            face.draw([c if c in face.font.characters else "" for c in characters], zoom, shift, SEEN)
             for face in (start, *(end for _, end in others))
         ]
         return [torch.cat(glyphs, 1), torch.tensor([routes.index(route) for route in others])]

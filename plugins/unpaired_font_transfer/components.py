@@ -10,6 +10,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from glyphstyle.imaging.filters import pooled
 from glyphstyle.quality.measures import stroke_directions
 from glyphstyle_plugins.unpaired_font_transfer.flow import GRID
 from glyphstyle_plugins.unpaired_font_transfer.skeletons import KINDS, SEEN, inked_cells
@@ -21,7 +22,7 @@ SHY = 3  # samples that halve the mix, which so few would fit by chance
 
 def _directions(glyphs: Tensor) -> Tensor:
     """`[cells, N, 16]`: which way the strokes run in each quarter of each cell."""
-    return _by_cell(F.pixel_unshuffle(F.adaptive_avg_pool2d(stroke_directions(glyphs), 2 * GRID), 2))
+    return _by_cell(F.pixel_unshuffle(pooled(stroke_directions(glyphs), 2 * GRID), 2))
 
 
 def _by_cell(planes: Tensor) -> Tensor:
@@ -67,7 +68,7 @@ class Components(nn.Module):
         """`kinds` are the glyphs' pretrained skeletons, which count where `known` `[N]`."""
         if self._seen is None:
             self._seen = _directions(self.references)
-        pulled = _likeness(_directions(F.adaptive_avg_pool2d(glyphs, SEEN)), self._seen) @ self.pulls
+        pulled = _likeness(_directions(pooled(glyphs, SEEN)), self._seen) @ self.pulls
         return pulled.movedim(0, -1).unflatten(2, (GRID, GRID)) + self._mixed(kinds, known) + self.lean
 
     def _mixed(self, kinds: Tensor, known: Tensor) -> Tensor:
@@ -78,7 +79,7 @@ class Components(nn.Module):
 
         The mix is fitted to the second, because tuning has learned a part of each sample by heart.
         """
-        self.references.copy_(F.adaptive_avg_pool2d(glyphs, SEEN))
+        self.references.copy_(pooled(glyphs, SEEN))
         seen, ink = _directions(self.references), _by_cell(inked_cells(glyphs)[:, 0])
         system = _likeness(seen, seen)
         system.diagonal(dim1=1, dim2=2).add_(NOISE / ink)

@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import blur, halved, resize, slopes, warp
+from glyphstyle.imaging.filters import blur, grown, halved, pooled, resize, slopes, warp
 
 GRID = 16  # cells across a registration: finer ones reshape strokes instead of moving them
 LEVELS = ((32, 1.6, 3), (32, 0.8, 3), (64, 0.9, 2), (128, 1.0, 2))  # picture size, blur, rounds
@@ -17,22 +17,22 @@ STIFFNESS = 9.0  # how much a cell of the registration follows its neighbours
 @torch.no_grad()
 def register(moving: Tensor, fixed: Tensor, cells: int = GRID) -> Tensor:
     """The flow that lays `moving` on `fixed`: Gauss-Newton steps with a smoothness term, coarse to fine."""
-    pair = resize(torch.cat([moving, fixed], 1), (128, 128))
+    finest = min(moving.shape[-1], LEVELS[-1][0])
+    pair = resize(torch.cat([moving, fixed], 1), (finest, finest))
     # Equal ink, or a light glyph would be stretched to cover a heavy one.
     pair = pair * 0.2 / pair.mean((2, 3), keepdim=True).clamp_min(0.02)
     flow = pair.new_zeros(len(pair), 2, cells, cells)
     near = torch.eye(cells, device=pair.device)
     near = F.avg_pool1d(F.pad(near[None], [1, 1], "replicate"), 3, 1)[0]
-    for side, sigma, rounds in (level for level in LEVELS if level[0] > cells):
-        loose, still = blur(F.avg_pool2d(pair, 128 // side), sigma).chunk(2, 1)
+    for side, sigma, rounds in (level for level in LEVELS if cells < level[0] <= finest):
+        loose, still = blur(pooled(pair, side), sigma).chunk(2, 1)
+        gather = near.repeat_interleave(side // cells, 0) * cells / side  # a cell's pixels, and those near it
         for _ in range(rounds):
             moved = warp(loose, flow)
             dx, dy = slopes((moved + still) * (side / 4))
             miss = still - moved
-            sums = F.avg_pool2d(
-                torch.cat([dx * dx, dy * dy, dx * dy, dx * miss, dy * miss], 1), side // cells
-            )
-            own, cross, pull = (near.mT @ sums @ near).split([2, 1, 2], 1)
+            sums = [(a * b) @ gather for a, b in ((dx, dx), (dy, dy), (dx, dy), (dx, miss), (dy, miss))]
+            own, cross, pull = (gather.T @ torch.cat(sums, 1)).split([2, 1, 2], 1)
             wanted = pull + own * flow + cross * flow.flip(1)
             own = own + STIFFNESS + 0.02
             inverse = 1 / (own[:, :1] * own[:, 1:] - cross**2)
@@ -71,11 +71,11 @@ def straighten(flow: Tensor, glyphs: Tensor, rigidity: Tensor, slack: int = 1) -
         return torch.stack([planes[:, 0].mT, planes[:, -1]], 1)
 
     cells = 2 * flow.shape[-1]
-    true, ink = (as_lines(F.adaptive_avg_pool2d(planes, cells)) for planes in (_edges(glyphs)[1], glyphs))
+    true, ink = (as_lines(pooled(planes, cells)) for planes in (_edges(glyphs)[1], glyphs))
     # Bridge the gap in an edge where another stroke crosses, but not the paper between two components.
-    true = -F.max_pool2d(-F.max_pool2d(true, (3, 5), 1, (1, 2)), (1, 5), 1, (0, 2))
+    true = -grown(-grown(true, 1, 2), 0, 2)
     true = (8 * true).clamp(0, 1) * (3 * ink - 0.3).clamp(0, 1)
-    links = F.max_pool2d(torch.minimum(true[..., 1:], true[..., :-1]), (2 * slack + 1, 1), 1, (slack, 0))
+    links = grown(torch.minimum(true[..., 1:], true[..., :-1]), slack, 0)
     # Each line of cells is one least-squares problem: stems tie x down a column, bars tie y along a row.
     ties = TIES * (rigidity[..., None, None] * links) ** 2
     diagonal = 1 + F.pad(ties, [0, 1]) + F.pad(ties, [1, 0])

@@ -8,7 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import coordinates, resize, warp
+from glyphstyle.imaging.filters import coordinates, grown, resize, warp
 from glyphstyle.interface.engines import FAULTS
 from glyphstyle.learning.device import mixed_precision
 from glyphstyle.learning.layers import Conv
@@ -51,8 +51,7 @@ class Inspector(nn.Module):
 
 
 def _grown(planes: Tensor, radius: int) -> Tensor:
-    side = 2 * radius + 1
-    return F.max_pool2d(F.max_pool2d(planes, (1, side), 1, (0, radius)), (side, 1), 1, (radius, 0))
+    return grown(planes, radius, radius)
 
 
 def plant_faults(glyphs: Tensor) -> tuple[Tensor, Tensor]:
@@ -85,7 +84,7 @@ def plant_faults(glyphs: Tensor) -> tuple[Tensor, Tensor]:
     # What the seed reaches through ink, or through paper: a whole dot or stroke, or a counter.
     medium, flood = where > 0.3, ((x == 0) & (y == 0)).float()
     for _ in range(28):
-        flood = F.max_pool2d(flood, 3, 1, 1) * medium
+        flood = _grown(flood, 1) * medium
     flood = _grown(flood, 1)
     aside = torch.cat([-angle.sin(), angle.cos()], 1) * (1.3 * width + 1) * 2 / SEEN
     crossing = torch.minimum(warp(glyphs, aside), warp(glyphs, -aside)) * (dice(0, 1) < 0.7)

@@ -8,7 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import blur, halved, size_of, warp
+from glyphstyle.imaging.filters import blur, grown, halved, pooled, warp
 from glyphstyle_plugins.unpaired_font_transfer.flow import register, straighten, then
 from glyphstyle_plugins.unpaired_font_transfer.networks import Generator, place
 
@@ -29,8 +29,8 @@ class Comparison:
 
     def stray_ink(self) -> Tensor:
         """`[N]`: the share of either glyph's ink that has none of the other's near it."""
-        pair = F.avg_pool2d(torch.cat([self.logits.detach().sigmoid(), self.aligned], 1), 2) > 0.5
-        near = F.max_pool2d(pair.float(), 5, 1, 2).flip(1) > 0
+        pair = halved(torch.cat([self.logits.detach().sigmoid(), self.aligned], 1)) > 0.5
+        near = grown(pair.float(), 2, 2).flip(1) > 0
         return (pair & ~near).sum((1, 2, 3)) / pair.sum((1, 2, 3)).clamp_min(1)
 
 
@@ -64,7 +64,7 @@ def compare(
         rest = remaining(target, logits, moved, rigidity)
         aligned = warp(target, rest)
         wanted = then(flow, rest)
-        near_ink = blur(F.adaptive_avg_pool2d(moved, size_of(flow)), 1.0) + 0.02
+        near_ink = blur(pooled(moved, flow.shape[-1]), 1.0) + 0.02
     each = (1, 2, 3)
     layout = (F.smooth_l1_loss(flow, wanted, reduction="none", beta=0.01) * near_ink).mean(each)
     # Nothing else holds the flow where there is no ink, and a fold there drags strokes into the margin.

@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import blur, resize
+from glyphstyle.imaging.filters import blur, pooled, resize
 from glyphstyle.learning.device import mixed_precision
 from glyphstyle.learning.layers import Conv
 from glyphstyle_plugins.unpaired_font_transfer.flow import GRID
@@ -29,7 +29,7 @@ def knows(labels: Sequence[str], glyphs: Tensor) -> Tensor:
 
 def inked_cells(glyphs: Tensor) -> Tensor:
     """`[N, 1, GRID, GRID]`: how much the move of each cell matters."""
-    return blur(F.adaptive_avg_pool2d(glyphs, GRID), 0.7) + 0.03
+    return blur(pooled(glyphs, GRID), 0.7) + 0.03
 
 
 class Skeletons(nn.Module):
@@ -40,7 +40,7 @@ class Skeletons(nn.Module):
         self.unet, self.head = UNet(WIDTHS, stop=1, code=0), Conv(WIDTHS[1], 2 * KINDS, gain=0.1)
 
     def forward(self, glyphs: Tensor) -> Tensor:
-        seen = F.adaptive_avg_pool2d(glyphs, SEEN)
+        seen = pooled(glyphs, SEEN)
         with mixed_precision(seen.device, always=True):
             return 0.03 * self.head(self.unet(seen)).float().unflatten(1, (KINDS, 2))
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import copy
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
-from glyphstyle.imaging.filters import coordinates, crisp, halved, size_of, slopes, warp
+from glyphstyle.imaging.filters import coordinates, crisp, halved, pooled, size_of, slopes, warp
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course
 from glyphstyle.interface.tensors import Glyphs, Style
@@ -198,9 +197,7 @@ def _components(lesson: Lesson, skeletons: Skeletons, sources: Glyphs, targets: 
         code, rigidity = form.settings(len(source))
         plan = form.generator.plan(source, code)
         moved = place(source, plan, rigidity)[1]
-        left = F.adaptive_avg_pool2d(
-            remaining(target, form.generator.ink(moved, code), moved, rigidity), GRID
-        )
+        left = pooled(remaining(target, form.generator.ink(moved, code), moved, rigidity), GRID)
         untuned = lesson.plain.generator.plan(source, lesson.first_code.expand_as(code))
         measured.append((*planned(source, plan, skeletons), left, left + untuned - plan))
     glyphs, kinds, left, unseen = map(torch.cat, zip(*measured, strict=True))
