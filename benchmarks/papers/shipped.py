@@ -1,21 +1,19 @@
 """The shipped letterform engine, tuned without each of the second paper's parts in turn."""
 
 from contextlib import ExitStack
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 
 import torch
 
-import glyphstyle
 from benchmarks.papers.common import Outcome, Setting
+from glyphstyle import font_transfer
 from glyphstyle.interface.context import Context
 from glyphstyle.jobs.scoring import score
-from glyphstyle.jobs.trials import font_trials, split_characters
+from glyphstyle.jobs.trials import font_trials, remade, split_characters
 from glyphstyle.read.charsets import charset_of
 from glyphstyle.read.font_files import read_font
-from glyphstyle.write.fonts import cut
 from glyphstyle_plugins.unpaired_font_transfer import tuning
 
 GAN = {"gan_weight": tuning.WEIGHTS["gan_weight"]}
@@ -37,21 +35,14 @@ def run(variant: str, setting: Setting) -> Outcome:
     source, target = read_font(setting.source), read_font(setting.target)
     common = [c for c in charset_of("gb2312-1") if "一" <= c <= "龥"]
     taught, tested = split_characters(target, source, common, TAUGHT, TESTED, 0)
-    with TemporaryDirectory() as folder, ExitStack() as patches:
+    transfer = partial(font_transfer, setting.source, text="".join(tested), seed=setting.seed, **options)
+    with ExitStack() as patches:
         for name, value in (
             changes | {"MOST_EPOCHS": max(1, round(tuning.MOST_EPOCHS * setting.length))}
         ).items():
             patches.enter_context(patch.object(tuning, name, value))
-        (samples := Path(folder, "samples.otf")).write_bytes(cut(target, taught, rules=False).data)
-        made = glyphstyle.font_transfer(
-            setting.source,
-            samples,
-            Path(folder, "made.otf"),
-            text="".join(tested),
-            seed=setting.seed,
-            **options,
-        )
-        trials = font_trials(read_font(made.font), target, source, tested)
+        made = remade(target, taught, transfer)
+    trials = font_trials(made, target, source, tested)
     scores = score(trials, Context())
     true, drawn = (
         1 - torch.cat([getattr(t, part) for t in trials[:8]])[..., 24:-24, 24:-24]

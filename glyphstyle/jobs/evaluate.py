@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import torch
 from torch import Tensor
@@ -17,13 +17,12 @@ from glyphstyle.interface.context import Effort, Method, Pairing, Reporter
 from glyphstyle.jobs.engines import Engine, check_choice, make_context
 from glyphstyle.jobs.font_transfer import font_transfer
 from glyphstyle.jobs.scoring import score
-from glyphstyle.jobs.trials import Trial, effect_trials, font_trials, split_characters
+from glyphstyle.jobs.trials import Trial, effect_trials, font_trials, remade, split_characters
 from glyphstyle.read.charsets import chosen_characters
 from glyphstyle.read.font_files import read_font
 from glyphstyle.read.fonts import default_font
 from glyphstyle.read.samples import MOST_TAUGHT
-from glyphstyle.write.files import check_output, free_name, write_file, write_files
-from glyphstyle.write.fonts import cut
+from glyphstyle.write.files import check_output, free_name, write_files
 from glyphstyle.write.pictures import encode_picture, picture_format
 from glyphstyle.write.turing import FEWEST, encode_turing
 from glyphstyle_weights import DEFAULT_FONT
@@ -95,16 +94,12 @@ def evaluate(
         if result and not asked:
             asked = sorted(c for c in result.characters if c.isalnum())
         taught, tested = split_characters(true, plain, asked, 0 if made else samples, count, seed)
-        with TemporaryDirectory() as folder:
-            if not result:
-                write_file(part := Path(folder, "part.otf"), cut(true, taught, rules=False).data)
-                path = font_transfer(
-                    source or DEFAULT_FONT, part, Path(folder, "made.otf"), text="".join(tested),
-                    effort=effort, pairing=pairing, engine=engine, weights=weights, seed=seed, device=device,
-                    reporter=_ProgressOnly(context.reporter),
-                ).font  # fmt: skip
-                result = read_font(path)
-        trials = font_trials(result, true, plain, tested)
+        transfer = partial(
+            font_transfer, source or DEFAULT_FONT, text="".join(tested), effort=effort, pairing=pairing,
+            engine=engine, weights=weights, seed=seed, device=device,
+            reporter=_ProgressOnly(context.reporter),
+        )  # fmt: skip
+        trials = font_trials(result or remade(true, taught, transfer), true, plain, tested)
     files = {sheet: encode_picture(side_by_side_sheet(trials), sheet)}
     if page:
         if len(trials) < FEWEST:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import torch
 from torch import Tensor
@@ -14,13 +15,17 @@ from glyphstyle.errors import InputError
 from glyphstyle.imaging.filters import over, size_of
 from glyphstyle.interface.tensors import Painted
 from glyphstyle.jobs.engines import Engine
+from glyphstyle.jobs.font_transfer import MadeFont
 from glyphstyle.jobs.learn_effect import learn_effect
 from glyphstyle.jobs.painter import Painter
 from glyphstyle.read.charsets import everyday
+from glyphstyle.read.font_files import read_font
 from glyphstyle.read.fonts import Font
 from glyphstyle.read.grid import nudge_of, on_grid
 from glyphstyle.read.lettering import as_glyph
 from glyphstyle.read.pairs import read_effects
+from glyphstyle.write.files import write_file
+from glyphstyle.write.fonts import cut
 
 SIDE = 256
 
@@ -52,6 +57,13 @@ def split_characters(
     if len(tested := [c for c in pool if c not in set(taught)][:count]) < 2:
         raise InputError(f"{truth.name} and {source.name} share too few characters. Name another --source.")
     return taught, tested
+
+
+def remade(truth: Font, taught: Sequence[str], transfer: Callable[[Path, Path], MadeFont]) -> Font:
+    """The font that `transfer(samples, output)` makes when it is shown only `taught` of `truth`."""
+    with TemporaryDirectory() as folder:
+        write_file(samples := Path(folder, "part.otf"), cut(truth, taught, rules=False).data)
+        return read_font(transfer(samples, Path(folder, "made.otf")).font)
 
 
 def font_trials(made: Font, truth: Font, source: Font, characters: Sequence[str]) -> list[Trial]:
