@@ -9,7 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from glyphstyle.imaging.filters import over, resize, size_of
+from glyphstyle.imaging.filters import halved, over, resize, size_of
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import TrainingData, Turn
 from glyphstyle.interface.tensors import Example
@@ -53,7 +53,8 @@ class Batch:
 
 @dataclass(frozen=True)
 class Pool:
-    number: int
+    key: tuple[int, int]
+    """Its number, and how many times its pictures were halved."""
     point: float
     planes: Tensor
     """Each picture's depth, layer, colours and `known`. Its cousin is half the pool further on."""
@@ -77,13 +78,18 @@ class Batches:
             pictured[:, column] = torch.cat([_planes(effect.draw(chance), em, chance) for _ in range(2)])
         return [torch.stack(depths, 1), pictured, torch.tensor(em)]
 
-    def prepare(self, turn: Turn) -> None:
+    def prepare(self, turn: Turn, level: int) -> None:
+        """The pictures are drawn at the size of `SIDE` halved `level` times."""
         self.part, number = turn.part, turn.number(POOL_STEPS)
-        if turn.part in self.pools and self.pools[turn.part].number == number:
+        if turn.part in self.pools and self.pools[turn.part].key == (number, level):
             return
         depths, pictured, em = self.feed.take(number, turn.parts)
-        point, halves = float(em) / POINTS_PER_EM, []
-        for depth, users in zip(depths.float(), pictured.float(), strict=True):
+        depths, pictured = depths.float(), pictured.float()
+        for _ in range(level):
+            depths, pictured = halved(depths) / 2, halved(pictured)
+            pictured[:, :, 0] /= 2
+        point, halves = float(em) / POINTS_PER_EM / 2**level, []
+        for depth, users in zip(depths, pictured, strict=True):
             with seeded(self.context.seed, -2 - number):
                 scene = Scene.of(depth, point)
                 designs = decorate(scene, COLORMAPS * (self.context.settings.get("method") == "paper"))
@@ -93,13 +99,13 @@ class Batches:
                     half[rows, 0], half[rows, 1:5], half[rows, 5:8] = -SIDE, 0, materials(scene[rows])
             halves += [half, users]
         spreads = torch.cat([designs.spread, users.new_zeros(len(users), 1, 1, 1)]).repeat(2, 1, 1, 1)
-        self.pools[turn.part] = Pool(number, point, torch.cat(halves), spreads)
+        self.pools[turn.part] = Pool((number, level), point, torch.cat(halves), spreads)
 
     def take(self, cousins: int) -> Batch:
         """A batch, of which only the first few have `cousins`."""
         pool = self.pools[self.part]
         rows = torch.randperm(count := len(pool.planes), device=pool.planes.device)[: self.size]
-        both = pool.planes[torch.cat([rows, (rows[:cousins] + count // 2) % count])]
+        both = pool.planes.index_select(0, torch.cat([rows, (rows[:cousins] + count // 2) % count]))
         if torch.rand(()) < 0.4:
             both = both.flip(3)
         depth, colour, alpha, pictures, known = both.split([1, 3, 1, 3, 1], 1)

@@ -65,10 +65,10 @@ class StyleEncoder(nn.Module):
         # An effect is laid out by distance from the edge, so features are averaged over bands of it.
         depth, centres = 16 * glyphs[:, 1:2] - 40 * glyphs[:, 2:], glyphs.new_tensor(BANDS).view(-1, 1, 1)
         bands = (1 - (depth - centres).abs() / (0.8 + 0.3 * centres.abs())).clamp_min(0)
+        coarse = F.adaptive_avg_pool2d(bands, size_of(seen))
         palette, traits = (
-            (F.adaptive_avg_pool2d(bands, size_of(x)).flatten(2) @ x.flatten(2).mT).flatten(1)
-            / (bands.mean((2, 3)) * x[0, 0].numel() + 0.1).repeat_interleave(x.shape[1], 1)
-            for x in (colours, seen.float().tanh())
+            (where.flatten(2) @ x.flatten(2).mT / (where.sum((2, 3))[..., None] + 0.1)).flatten(1)
+            for where, x in ((bands, colours), (coarse, seen.float().tanh()))
         )
         code = torch.cat([2 * palette, self.code(torch.cat([palette, traits], 1))], 1)
         areas = torch.cat([glyphs[:, :1], (glyphs[:, 2:] > 0.3).float()], 1)

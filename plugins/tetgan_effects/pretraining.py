@@ -10,7 +10,7 @@ from glyphstyle.imaging.filters import coordinates, resize
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course, TrainingData, Turn
 from glyphstyle.learning.critics import Critic
-from glyphstyle_plugins.tetgan_effects.batches import Batch, Batches
+from glyphstyle_plugins.tetgan_effects.batches import SIDE, Batch, Batches
 from glyphstyle_plugins.tetgan_effects.networks import TetGan, distance_channels
 from glyphstyle_plugins.tetgan_effects.shader import Geometry
 from glyphstyle_plugins.tetgan_effects.stages import Stage
@@ -19,7 +19,7 @@ CPU_BATCH, GPU_BATCH = 5, 48  # pictures in each part of a step
 STYLIZED = 1 / 5  # finding the glyph is the hard task, so the others get only this share of a batch
 SHADED = 1024  # pixels of each picture that the shader is asked for
 PATCH = 64  # side of what the critics see
-GROWTH, FADE = (0.03, 0.09), 0.02  # shares of the steps: when 128 and 256 pixels begin, and how slowly
+GROWTH, FADE = (0.04, 0.4), 0.02  # shares of the steps: when 128 and 256 pixels begin, and how slowly
 ADVERSARIAL = 0.02  # of the pixel loss's gradient
 RATE = 1.5e-3
 SHOWN = 8
@@ -51,22 +51,11 @@ class Networks(nn.Module):
         pixels = torch.randint(depth[0].numel(), (SHADED,), device=depth.device)
         places = coordinates(scene.size, depth.device).flatten(2).mT[:, pixels].expand(len(depth), -1, -1)
         features = Geometry(ink, depth, scene.point).at(places)
-        touched = torch.maximum((16 * batch.layer[:, 3:]).clamp(0, 1), batch.wanted)
-        planes = [
-            batch.seen,
-            batch.hints,
-            batch.wanted,
-            touched,
-            batch.known,
-            batch.pictures[few],
-            batch.cousins,
-        ]
-        planes += [distance_channels(d, scene.point) for d in (batch.cousin_depths, depth)]
-        seen, hints, wanted, touched, known, real, cousins, cousin_glyphs, glyphs = (
-            F.avg_pool2d(plane, 2**stage.level) if stage.level else plane for plane in planes
-        )
+        seen, wanted, real, cousins = batch.seen, batch.wanted, batch.pictures[few], batch.cousins
+        touched = torch.maximum((16 * batch.layer[:, 3:]).clamp(0, 1), wanted)
+        cousin_glyphs, glyphs = (distance_channels(d, scene.point) for d in (batch.cousin_depths, depth))
 
-        styled, plain = model.content(seen, hints, stage), model.stylizer.content(glyphs, stage)
+        styled, plain = model.content(seen, batch.hints, stage), model.stylizer.content(glyphs, stage)
         found, reached = model.plain(styled, stage).chunk(2, 1)
         code, chart = model.style_encoder(cousins, cousin_glyphs, stage)
         made = model.stylizer.generator(plain, code, chart, stage)
@@ -92,7 +81,7 @@ class Networks(nn.Module):
         effect_fooling, effect_own = self.effect_critic.losses(real[patch], made[patch], condition[patch])
         return named | {
             "destylize": ink_loss(found, wanted),
-            "reach": 0.15 * F.binary_cross_entropy_with_logits(reached, touched, known),
+            "reach": 0.15 * F.binary_cross_entropy_with_logits(reached, touched, batch.known),
             "stylize": F.l1_loss(made, real),
             "shade": 0.5 * ((shaded - layer).abs() * layered).mean(),
             "adversarial": ADVERSARIAL * (0.1 * glyph_fooling + effect_fooling),
@@ -101,17 +90,15 @@ class Networks(nn.Module):
 
     def sheet(self, batch: Batch, stage: Stage) -> Tensor:
         """Rows: pictures, the lettering found in them, their cousins, and the pictures drawn from those."""
-        model, point = self.model, batch.scene.point
-        planes = [batch.seen, batch.cousins, distance_channels(batch.cousin_depths, point)]
-        seen, cousins, cousin_glyphs, glyphs = (
-            F.avg_pool2d(plane, 2**stage.level)
-            for plane in (*planes, distance_channels(batch.scene.depth * point, point))
+        model, point, seen, cousins = self.model, batch.scene.point, batch.seen, batch.cousins
+        cousin_glyphs, glyphs = (
+            distance_channels(depth, point) for depth in (batch.cousin_depths, batch.scene.depth * point)
         )
         found = model.plain(model.content(seen, 0 * seen[:, :1], stage), stage)[:, :1].sigmoid()
         style = model.style_encoder(cousins, cousin_glyphs, stage)
         made = model.stylizer.generator(model.stylizer.content(glyphs, stage), *style, stage)
         rows = seen, found.expand_as(seen), cousins, made
-        return torch.stack([resize(row[:SHOWN], batch.scene.size) for row in rows])
+        return torch.stack([resize(row[:SHOWN], (SIDE, SIDE)) for row in rows])
 
 
 def pretraining(data: TrainingData, context: Context) -> Course:
@@ -121,7 +108,7 @@ def pretraining(data: TrainingData, context: Context) -> Course:
     def prepare(turn: Turn) -> None:
         nonlocal stage
         stage = stage_at(1 if data.pretrained else turn.step / max(1, turn.steps - 1))
-        batches.prepare(turn)
+        batches.prepare(turn, stage.level)
 
     def losses() -> dict[str, Tensor]:
         batch = batches.take(max(1, round(STYLIZED * size)))

@@ -9,8 +9,12 @@ from support import EXAMPLES, drawn, grey, pixels
 from glyphstyle import learn_style, stylize
 from glyphstyle.imaging.distance import signed_distance
 from glyphstyle.imaging.filters import over
+from glyphstyle.interface.context import Context
+from glyphstyle.interface.engines import TrainingData, Turn
 from glyphstyle.learning.loop import seeded
+from glyphstyle.read.fonts import default_font
 from glyphstyle.read.pictures import read_picture
+from glyphstyle_plugins.tetgan_effects.batches import Batches
 from glyphstyle_plugins.tetgan_effects.pretraining import stage_at
 from glyphstyle_plugins.tetgan_effects.procedural.damage import compressed
 from glyphstyle_plugins.tetgan_effects.procedural.designs import decorate
@@ -36,6 +40,18 @@ def test_new_layers_fade_in_from_what_the_last_stage_drew(level):
     before = through(torch.nn.functional.avg_pool2d(picture, 2), Stage(level + 1))
     assert through(picture, Stage(level, 0))[..., ::2, ::2].allclose(before, atol=1e-6)
     assert not through(picture, Stage(level, 0.5))[..., ::2, ::2].allclose(before, atol=1e-3)
+
+
+def test_an_early_stage_draws_the_same_lettering_smaller():
+    def depths(level):
+        batches = Batches(TrainingData([default_font()], []), 2, Context())
+        batches.prepare(Turn(0, 1, 0, 1), level)
+        with seeded(0):
+            return batches.take(1).scene.depth
+
+    full, small = depths(0), depths(2)
+    assert small.shape[2:] == (64, 64) and full.max() > 0
+    assert small.allclose(torch.nn.functional.avg_pool2d(full, 4), atol=1e-3)
 
 
 def test_one_seed_puts_one_design_on_any_text():

@@ -19,10 +19,14 @@ def _quantized(planes: Tensor, coarseness: Tensor) -> Tensor:
     order = torch.arange(8, device=planes.device)
     basis = ((order + 0.5) * order[:, None] * math.pi / 8).cos() / 2
     basis[0] /= math.sqrt(2)
-    rows, columns = (torch.block_diag(*[basis] * (length // 8)) for length in planes.shape[2:])
     table = (12 + 7 * (order + order[:, None])) / 255  # close to the JPEG standard's example table
-    step = coarseness * table.repeat(len(rows) // 8, len(columns) // 8)
-    return rows.T @ (((rows @ planes @ columns.T) / step).round() * step) @ columns
+    step = coarseness[..., None] * table.repeat(1, planes.shape[3] // 8)
+
+    def transformed(strips: Tensor, matrix: Tensor) -> Tensor:
+        return matrix @ (strips.unflatten(-1, (-1, 8)) @ matrix.T).flatten(-2)
+
+    spectra = transformed(planes.unflatten(2, (-1, 8)), basis)
+    return transformed((spectra / step).round() * step, basis.T).flatten(2, 3)
 
 
 def compressed(scene: Scene, pictures: Tensor) -> Tensor:

@@ -69,7 +69,7 @@ def _filled(scene: Scene) -> Tensor:
 def _face(scene: Scene, backdrop: Tensor) -> Tensor:
     """The ink itself, as a layer."""
     colour, alpha = _filled(scene), scene.ink
-    if len(rows := scene.some(0.07)):  # the backdrop shows through, and only the relief tells the letter
+    if len(rows := scene.some(0.1)):  # the backdrop shows through, and only the relief tells the letter
         part = scene[rows]
         faint = torch.lerp(backdrop[rows], colour[rows], part.uniform(-0.1, 0.3).clamp_min(0))
         colour[rows] = bevelled(part, faint, part.depth, 1)
