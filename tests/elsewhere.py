@@ -88,7 +88,7 @@ def elsewhere():
     with ExitStack() as stack:
         for manager in (
             patch("glyphstyle.jobs.engines.choose_device", lambda name: "meta"),
-            patch("torch.autocast", lambda *_: ExitStack()),
+            patch("torch.autocast", lambda *_, **__: ExitStack()),
             patch("torch.optim.adam._device_dtype_check_for_fused"),
             Literals(),
             Operations(),

@@ -55,7 +55,7 @@ def pooled(pictures: Tensor, side: int) -> Tensor:
 
 
 def grown(pictures: Tensor, down: int, across: int) -> Tensor:
-    """The most within that many pixels of each, ten times faster on a CPU than by pooling."""
+    """The most within that many pixels of each, which is faster on a CPU than pooling."""
     result = F.pad(pictures, [across, across, down, down], value=-math.inf)
     for axis, radius in (-2, down), (-1, across):
         seen = 1

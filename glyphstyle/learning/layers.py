@@ -98,7 +98,7 @@ class Attention(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         places = self.norm(x.flatten(2).mT)
         query, key, value = self.ask(places).unflatten(2, (3, -1, 32)).permute(2, 0, 3, 1, 4)
-        with torch.autocast(x.device.type, enabled=False):  # in bfloat16 it is slower on a CPU
+        with torch.autocast("cpu", enabled=False):  # there it is slower in bfloat16
             heard = F.scaled_dot_product_attention(query.float(), key.float(), value.float())
         heard = heard.transpose(1, 2).flatten(2)
         return x + self.answer(heard).mT.unflatten(2, x.shape[2:])
