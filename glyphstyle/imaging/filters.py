@@ -54,8 +54,9 @@ def pooled(pictures: Tensor, side: int) -> Tensor:
     return pictures if pictures.shape[-1] == side else F.adaptive_avg_pool2d(pictures, side)
 
 
-def grown(pictures: Tensor, down: int, across: int) -> Tensor:
+def grown(pictures: Tensor, down: int, across: int | None = None) -> Tensor:
     """The most within that many pixels of each, which is faster on a CPU than pooling."""
+    across = down if across is None else across
     result = F.pad(pictures, [across, across, down, down], value=-math.inf)
     for axis, radius in (-2, down), (-1, across):
         seen = 1

@@ -50,10 +50,6 @@ class Inspector(nn.Module):
         return 10 * F.cross_entropy(logits, marks) + 0.3 * verdict
 
 
-def _grown(planes: Tensor, radius: int) -> Tensor:
-    return grown(planes, radius, radius)
-
-
 def plant_faults(glyphs: Tensor) -> tuple[Tensor, Tensor]:
     """`glyphs` `[N, 1, SEEN, SEEN]`, most with one fault; and for each cell 0, or 1 + its fault's index."""
     count, device = len(glyphs), glyphs.device
@@ -64,8 +60,8 @@ def plant_faults(glyphs: Tensor) -> tuple[Tensor, Tensor]:
     kinds = torch.multinomial(glyphs.new_tensor(ODDS), count, replacement=True).view(-1, 1, 1, 1)
     lost, added, broken, merged, filled, speck = (kinds == 1 + index for index in range(len(FAULTS)))
     width = stroke_widths(glyphs).view(-1, 1, 1, 1).clamp(2, 14)
-    narrow, wide = ((1 - _grown(1 - _grown(glyphs, radius), radius)) - glyphs for radius in (3, 11))
-    clear = (1 - _grown(glyphs, 2)) * torch.where(dice(0, 1) < 0.8, wide, _grown(glyphs, 16))
+    narrow, wide = ((1 - grown(1 - grown(glyphs, radius), radius)) - glyphs for radius in (3, 11))
+    clear = (1 - grown(glyphs, 2)) * torch.where(dice(0, 1) < 0.8, wide, grown(glyphs, 16))
     where = torch.where(lost | broken, glyphs, torch.where(merged, narrow, torch.where(filled, wide, clear)))
     seed = ((where > 0.9) * torch.rand_like(glyphs)).flatten(1).argmax(1).view(-1, 1, 1, 1)
     x, y = ((coordinates((SEEN, SEEN), device) + 1) * SEEN / 2 - 0.5).chunk(2, 1)
@@ -84,8 +80,8 @@ def plant_faults(glyphs: Tensor) -> tuple[Tensor, Tensor]:
     # What the seed reaches through ink, or through paper: a whole dot or stroke, or a counter.
     medium, flood = where > 0.3, ((x == 0) & (y == 0)).float()
     for _ in range(28):
-        flood = _grown(flood, 1) * medium
-    flood = _grown(flood, 1)
+        flood = grown(flood, 1) * medium
+    flood = grown(flood, 1)
     aside = torch.cat([-angle.sin(), angle.cos()], 1) * (1.3 * width + 1) * 2 / SEEN
     crossing = torch.minimum(warp(glyphs, aside), warp(glyphs, -aside)) * (dice(0, 1) < 0.7)
     stroke = torch.where(
@@ -98,7 +94,7 @@ def plant_faults(glyphs: Tensor) -> tuple[Tensor, Tensor]:
     erased = lost * stroke + broken * box(dice(0.8, 3.5), width * dice(1, 1.6) + 1)
     bar = box(dice(5, 18), width * dice(0.35, 0.6))
     borrowed = torch.where(dice(0, 1) < 0.75, bar, glyphs.roll(1, 0) * box(dice(8, 22), width + 1))
-    bridge = torch.where(dice(0, 1) < 0.7, flood, _grown(narrow, 1)) * box(dice(2.5, 14), dice(4, 12))
+    bridge = torch.where(dice(0, 1) < 0.7, flood, grown(narrow, 1)) * box(dice(2.5, 14), dice(4, 12))
     dot = (dice(1.2, 3.5) - torch.hypot(x, y) + 0.5).clamp(0, 1)
     faulty = torch.maximum(
         glyphs * (1 - erased), added * borrowed + merged * bridge + filled * flood + speck * dot
