@@ -108,6 +108,8 @@ class TrainingData:
     """Examples in each part of a step, where the user has chosen that."""
     pretrained: bool = False
     """Whether the networks will be given earlier weights to start from."""
+    off: frozenset[str] = frozenset()
+    """Losses that the user has turned off. A course still names them, but may save the work and give 0."""
 
 
 @dataclass(frozen=True)

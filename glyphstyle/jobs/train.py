@@ -89,7 +89,7 @@ def train(
         raise InputError(
             f"{folder.checkpoint} was made with another engine, seed or data. Resume with the same."
         )
-    course = trainee.course(replace(data, pretrained=bool(recipe.weights)))
+    course = trainee.course(data)
     recipe = replace(recipe, steps=steps, parts=parts, rate=recipe.rate or course.rate)
     trainer = Trainer(
         replace(course, rate=recipe.rate or 0), context, parts=parts, factors=recipe.losses, shared=True

@@ -48,5 +48,6 @@ def read_training_data(recipe: Recipe, reporter: Reporter) -> tuple[TrainingData
     for pairs in reporter.track(effects, "Reading the effects"):
         Pictured(pairs, Reporter()).draw(random.Random(0))
         digest.update(repr([(pair.picture.name, pair.picture.stat().st_size) for pair in pairs]).encode())
-    data = TrainingData(fonts, sources, [Pictured(pairs, reporter) for pairs in effects], recipe.batch)
-    return data, digest.hexdigest()
+    pictured = [Pictured(pairs, reporter) for pairs in effects]
+    off = frozenset(name for name, factor in recipe.losses.items() if not factor)
+    return TrainingData(fonts, sources, pictured, recipe.batch, bool(recipe.weights), off), digest.hexdigest()

@@ -42,7 +42,14 @@ class Objective(nn.Module):
         losses = self.losses()
         for name in self.factors.keys() - losses.keys():
             raise InputError(f"There is no loss '{name}'. Set only these: {', '.join(losses)}.")
-        return {name: loss * self.factors.get(name, 1) for name, loss in losses.items()}
+        factors = {name: self.factors.get(name, 1) for name in losses}
+        if not any(factors.values()):
+            raise InputError("Every loss is turned off. Give at least one a factor above 0.")
+        # Cut off, since a gradient of zero would still let the weights behind it decay.
+        return {
+            name: factor * losses[name] if factor else losses[name].new_zeros(())
+            for name, factor in factors.items()
+        }
 
 
 class Trainer:

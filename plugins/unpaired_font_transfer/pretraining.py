@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Callable, Collection, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -48,10 +49,14 @@ class Pretrained(nn.Module):
             self.skeletons(glyphs), glyphs, fonts, moves, has_ink(others).view(len(glyphs), -1)
         )
 
-    def losses(self, pairs: Tensor, rigidity: Tensor, namesakes: Tensor, gan: float) -> dict[str, Tensor]:
+    def content_loss(self, namesakes: Tensor) -> Tensor:
+        glyphs = scrawled((namesakes / 255).transpose(0, 1).flatten(0, 1)[:, None])
+        return self.content_encoder.loss(*glyphs.chunk(2))
+
+    def losses(self, batch: Sequence[Tensor], gan: float, off: Collection[str]) -> dict[str, Tensor]:
+        pairs, rigidity, namesakes, relatives, fonts = batch
         source, target = (pairs / 255).chunk(2, 1)
         target, rigidity = restyled(target, rigidity.repeat_interleave(GROUP, 0))
-        named = scrawled((namesakes / 255).transpose(0, 1).flatten(0, 1)[:, None]).chunk(2)
         code = self._codes(target)
         same = torch.rand(len(target), device=target.device) < UNCHANGED
         each = compare(self.generator, target.where(same.view(-1, 1, 1, 1), source), target, code, rigidity)
@@ -62,14 +67,17 @@ class Pretrained(nn.Module):
             "layout": each.layout.mean(),
             "smoothness": each.smoothness.mean(),
             "strokes": ((each.strokes + each.overlap) * trust).sum() / trust.sum(),
-            "discriminator": 0.1
-            * self.discriminator.own_loss(target[few], each.logits[few], code[few], kinds[few]),
-            "content": 0.1 * self.content_encoder.loss(*named),
-            "finisher": self.finisher.loss(target, code.detach()),
-            "inspector": 0.3 * self.inspector.loss(target, source),
         }
-        fooling = self.discriminator.gan_loss(each.logits[few], code[few]) if gan else code.new_zeros(())
-        return losses | {"gan": gan * fooling}
+        judge, judged, none = self.discriminator, (each.logits[few], code[few]), code.new_zeros(())
+        optional: dict[str, Callable[[], Tensor]] = {
+            "discriminator": lambda: 0.1 * judge.own_loss(target[few], *judged, kinds[few]),
+            "gan": lambda: gan * judge.gan_loss(*judged) if gan else none,
+            "content": lambda: 0.1 * self.content_loss(namesakes),
+            "finisher": lambda: self.finisher.loss(target, code.detach()),
+            "inspector": lambda: 0.3 * self.inspector.loss(target, source),
+            "skeletons": lambda: self.skeleton_loss(relatives, fonts),
+        }
+        return losses | {name: none if name in off else loss() for name, loss in optional.items()}
 
     def sheet(self, pairs: Tensor, rigidity: Tensor) -> Tensor:
         """Rows of sources, of their strokes moved, of drawings, and of targets."""
@@ -108,9 +116,6 @@ def pretraining(data: TrainingData, context: Context) -> Course:
         gan = ADVERSARIAL * (data.pretrained or turn.step >= ADVERSARIAL_FROM * turn.steps)
 
     def losses() -> dict[str, Tensor]:
-        both, rigidity, named, related, numbers = batch
-        return networks.losses(both, rigidity, named, gan) | {
-            "skeletons": networks.skeleton_loss(related, numbers)
-        }
+        return networks.losses(batch, gan, data.off)
 
     return Course(networks, losses, RATE, prepare, lambda: networks.sheet(*batch[:2]))

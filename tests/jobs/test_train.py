@@ -97,6 +97,14 @@ def test_the_shipped_weights_know_a_users_pairs_when_they_are_read_rightly():
     assert losses["destylize"] < 0.25 and losses["stylize"] < 0.2 and "feature" not in losses
 
 
+def test_a_network_whose_loss_is_off_stays_as_it_was():
+    shipped = host().engine(ENGINES[1]).weights
+    config = small(ENGINES[1], "rate = 0.01\n[losses]\ncontent = 0\nskeletons = 0")
+    before, after = load_file(shipped), load_file(train(config=config, steps=1, weights=shipped).weights)
+    changed = {name.split(".")[0] for name in before if not before[name].equal(after[name])}
+    assert changed - {"mixes"} == {"generator", "style_encoder", "discriminator", "finisher", "inspector"}
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

@@ -2,7 +2,7 @@ import pytest
 import torch
 from torch import nn
 
-from glyphstyle import GlyphstyleError
+from glyphstyle import GlyphstyleError, InputError
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course
 from glyphstyle.learning import loop
@@ -23,6 +23,17 @@ def test_the_loop_learns_and_leaves_the_callers_generator_alone(muon, monkeypatc
     assert len(trainer.optimizers) == 1 + muon
     assert network.weight.allclose(torch.eye(32), atol=0.05)
     assert torch.get_rng_state().equal(before)
+
+
+def test_a_loss_that_is_off_does_not_even_decay_its_weights(monkeypatch):
+    monkeypatch.setattr(loop, "fast_bfloat16", lambda device: True)
+    networks = nn.ModuleDict({"on": nn.Linear(32, 32), "off": nn.Linear(32, 32)})
+    before = {name: network.weight.clone() for name, network in networks.items()}
+    course = Course(networks, lambda: {name: one.weight.sum() for name, one in networks.items()}, 0.1)
+    list(loop.Trainer(course, Context(), factors={"off": 0}).run(2, ""))
+    assert [networks[name].weight.equal(before[name]) for name in networks] == [False, True]
+    with pytest.raises(InputError, match="Every loss is turned off"):
+        list(loop.Trainer(course, Context(), factors={"off": 0, "on": 0}).run(2, ""))
 
 
 def test_divergence_stops_before_the_weights_are_harmed():
