@@ -1,6 +1,6 @@
 """How well effects weights find the lettering in the ready-made styles, which training never draws.
 
-python benchmarks/destylizing.py FONT... [--weights FILE...]
+python -m benchmarks.destylizing FONT... [--weights FILE...]
 """
 
 import argparse
@@ -10,18 +10,15 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor
 
+from benchmarks.pictured import pictured
 from glyphstyle.host import host
-from glyphstyle.imaging.filters import over
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.tensors import Painted
 from glyphstyle.jobs.engines import Engine
-from glyphstyle.jobs.painter import Painter
 from glyphstyle.quality.measures import overlap
 from glyphstyle.read.charsets import everyday
 from glyphstyle.read.font_files import read_font
 from glyphstyle.read.ready_made import ready_made
-
-SIDE, EM = 320, 200
 
 
 def examples(fonts: list[str]) -> Iterator[tuple[str, Painted, Tensor]]:
@@ -29,11 +26,9 @@ def examples(fonts: list[str]) -> Iterator[tuple[str, Painted, Tensor]]:
     chance = random.Random(0)
     for font in map(read_font, fonts):
         characters = [c for c in everyday(font.characters) if c.isalnum()]
-        for name, style in ready_made().items():
-            glyph = font.draw([chance.choice(characters)], (SIDE, SIDE), EM, (SIDE / 2, SIDE / 2 + 0.38 * EM))
-            painter = Painter(style, Context(), name)
-            picture = over(painter.paint(glyph), painter.backdrop((SIDE, SIDE), EM))
-            yield name, Painted.from_premultiplied(picture), glyph.coverage
+        for name in ready_made():
+            picture, glyph = pictured(name, font, [chance.choice(characters)])
+            yield name, Painted.from_premultiplied(picture), glyph
 
 
 if __name__ == "__main__":

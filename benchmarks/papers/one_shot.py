@@ -7,16 +7,14 @@ from unittest.mock import patch
 import torch
 
 from benchmarks.papers.common import Outcome, Setting
+from benchmarks.pictured import pictured
 from glyphstyle.host import host
-from glyphstyle.imaging.filters import over
 from glyphstyle.interface.context import Context
 from glyphstyle.jobs.engines import Engine
-from glyphstyle.jobs.painter import Painter
 from glyphstyle.jobs.scoring import score
 from glyphstyle.jobs.trials import effect_trials
 from glyphstyle.learning.layers import stored
 from glyphstyle.read.fonts import default_font
-from glyphstyle.read.ready_made import ready_made
 from glyphstyle.write.files import encode_tensors, write_file
 from glyphstyle.write.pictures import encode_picture
 from glyphstyle_plugins.tetgan_effects import paper
@@ -28,15 +26,12 @@ VARIANTS = {
     "The paper's, not pretrained": ("tetgan-effects", {"method": "paper"}),
     "Image quilting": ("image-quilting", {}),
 }
-STYLES, TEXT, SIDE, EM = ("chrome", "flame", "candy"), "永国情典", 320, 200
+STYLES, TEXT = ("chrome", "flame", "candy"), "永国情典"
 
 
 def write_pairs(folder: Path) -> None:
-    glyphs = default_font().draw(TEXT, (SIDE, SIDE), EM, (SIDE / 2, SIDE / 2 + 0.38 * EM))
     for name in STYLES:
-        painter = Painter(ready_made()[name], Context(), name)
-        styled = over(painter.paint(glyphs), painter.backdrop((SIDE, SIDE), EM))
-        for kind, pictures in ("styled", styled), ("masks", glyphs.coverage):
+        for kind, pictures in zip(("styled", "masks"), pictured(name, default_font(), TEXT), strict=True):
             for number, picture in enumerate(pictures.split(1)):
                 write_file(path := folder / name / kind / f"{number}.png", encode_picture(picture, path))
 

@@ -8,10 +8,9 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from benchmarks.papers.common import SHOWN, SIDE, Outcome, Setting, UNet
-from glyphstyle.imaging.filters import halved, over
-from glyphstyle.interface.context import Context
+from benchmarks.pictured import pictured
+from glyphstyle.imaging.filters import halved
 from glyphstyle.interface.engines import Course
-from glyphstyle.jobs.painter import Painter
 from glyphstyle.learning.critics import Critic
 from glyphstyle.learning.loop import seeded
 from glyphstyle.quality.measures import overlap
@@ -45,12 +44,11 @@ POINT = EM / POINTS_PER_EM
 def pictures() -> tuple[Tensor, Tensor]:
     """The coverage `[G, 1, H, W]` of some characters, and each style on them, `[S, G, 3, H, W]`."""
     text = random.Random(0).sample([c for c in charset_of("gb2312-1") if "一" <= c <= "龥"], TAUGHT + TESTED)
-    size, em = (2 * SIDE, 2 * SIDE), 2 * EM
-    glyphs, styled = default_font().draw(text, size, em, (SIDE, SIDE + 0.38 * em)), []
-    for name, style in ready_made().items():
-        painter = Painter(style, Context(), name)
-        styled.append(halved(over(painter.paint(glyphs), painter.backdrop(size, em)[:, :3])).clamp(0, 1))
-    return halved(glyphs.coverage), torch.stack(styled)
+    styled = []
+    for name in ready_made():
+        picture, coverage = pictured(name, default_font(), text, 2 * SIDE, 2 * EM)
+        styled.append(halved(picture[:, :3]).clamp(0, 1))
+    return halved(coverage), torch.stack(styled)
 
 
 def _batch(styles: Tensor, own: Tensor, cousins: Tensor, depths: Tensor, augmented: int = 0) -> Batch:

@@ -94,13 +94,7 @@ def train(
     trainer = Trainer(
         replace(course, rate=recipe.rate or 0), context, parts=parts, factors=recipe.losses, shared=True
     )
-    if saved.state:
-        _check_shapes(trainer.state(), saved.state, folder.checkpoint, recipe)
-        trainer.restore(saved.state)
-    elif recipe.weights:
-        start = by_leader(lambda: read_tensors(Path(recipe.weights or ""), "weights file")[0])
-        _check_shapes(course.networks.state_dict(), start, Path(recipe.weights), recipe)
-        course.networks.load_state_dict(start)
+    _load_start(trainer, recipe, saved, folder)
     if trainer.step > steps:
         raise InputError(
             f"{folder.path} has done {trainer.step} steps already. Give --steps a larger number."
@@ -149,6 +143,18 @@ def _run(
         )
     check_output(folder.weights(recipe.engine), [Path(recipe.weights or "")], replace=force or resume)
     return folder, recipe, folder.load() if resume else Saved()
+
+
+def _load_start(trainer: Trainer, recipe: Recipe, saved: Saved, folder: RunFolder) -> None:
+    """The checkpoint, or else the weights that the run starts from, if any."""
+    if saved.state:
+        _check_shapes(trainer.state(), saved.state, folder.checkpoint, recipe)
+        trainer.restore(saved.state)
+    elif recipe.weights:
+        path, networks = Path(recipe.weights), trainer.course.networks
+        start = by_leader(lambda: read_tensors(path, "weights file")[0])
+        _check_shapes(networks.state_dict(), start, path, recipe)
+        networks.load_state_dict(start)
 
 
 def _check_shapes(

@@ -17,6 +17,7 @@ from glyphstyle.learning.feed import Feed
 from glyphstyle.learning.loop import seeded
 from glyphstyle.quality.measures import ink_boxes
 from glyphstyle_plugins.tetgan_effects.destylizing import flattened
+from glyphstyle_plugins.tetgan_effects.networks import distance_channels
 from glyphstyle_plugins.tetgan_effects.procedural.damage import damaged
 from glyphstyle_plugins.tetgan_effects.procedural.designs import decorate, materials
 from glyphstyle_plugins.tetgan_effects.procedural.scene import Scene
@@ -49,6 +50,12 @@ class Batch:
     hints: Tensor
     wanted: Tensor
     """The ink to be found in `seen`, which scribbles may extend over the first outline."""
+
+    def glyphs(self) -> tuple[Tensor, Tensor]:
+        """The `distance_channels` of the pictures that have cousins, and of the cousins."""
+        point = self.scene.point
+        own = self.scene.depth[: len(self.cousins)] * point
+        return distance_channels(own, point), distance_channels(self.cousin_depths, point)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course, TrainingData, Turn
 from glyphstyle.learning.critics import Critic
 from glyphstyle_plugins.tetgan_effects.batches import SIDE, Batch, Batches
-from glyphstyle_plugins.tetgan_effects.networks import TetGan, distance_channels
+from glyphstyle_plugins.tetgan_effects.networks import TetGan
 from glyphstyle_plugins.tetgan_effects.shader import Geometry
 from glyphstyle_plugins.tetgan_effects.stages import Stage
 
@@ -53,7 +53,7 @@ class Networks(nn.Module):
         features = Geometry(ink, depth, scene.point).at(places)
         seen, wanted, real, cousins = batch.seen, batch.wanted, batch.pictures[few], batch.cousins
         touched = torch.maximum((16 * batch.layer[:, 3:]).clamp(0, 1), wanted)
-        cousin_glyphs, glyphs = (distance_channels(d, scene.point) for d in (batch.cousin_depths, depth))
+        glyphs, cousin_glyphs = batch.glyphs()
 
         styled, plain = model.content(seen, batch.hints, stage), model.stylizer.content(glyphs, stage)
         found, reached = model.plain(styled, stage).chunk(2, 1)
@@ -90,10 +90,8 @@ class Networks(nn.Module):
 
     def sheet(self, batch: Batch, stage: Stage) -> Tensor:
         """Rows: pictures, the lettering found in them, their cousins, and the pictures drawn from those."""
-        model, point, seen, cousins = self.model, batch.scene.point, batch.seen, batch.cousins
-        cousin_glyphs, glyphs = (
-            distance_channels(depth, point) for depth in (batch.cousin_depths, batch.scene.depth * point)
-        )
+        model, seen, cousins = self.model, batch.seen, batch.cousins
+        glyphs, cousin_glyphs = batch.glyphs()
         found = model.plain(model.content(seen, 0 * seen[:, :1], stage), stage)[:, :1].sigmoid()
         style = model.style_encoder(cousins, cousin_glyphs, stage)
         made = model.stylizer.generator(model.stylizer.content(glyphs, stage), *style, stage)
