@@ -20,6 +20,24 @@ lint: setup
 	ln -sfn ../../weights build/mypy/glyphstyle_weights
 	MYPYPATH=examples/plugin $(BIN)/mypy -p glyphstyle -p glyphstyle_plugins -p glyphstyle_weights -p tools -p benchmarks -p flat_colour
 
+# `make weights-ENGINE` makes the shipped weights again, in runs/ENGINE. They were trained on from earlier ones,
+# which git keeps under these hashes. One thread, since the sums of two round differently.
+START.tetgan-effects := 8f7d67c6aff7dcb1c17825f8b2e23293b016d5d9
+START.unpaired-font-transfer := dba89269ab7e5a68a20b280f828bdd012975da6a
+
+weights-%: setup build/fonts/unpacked
+	mkdir -p build/start
+	git cat-file blob $(START.$*) > build/start/$*.safetensors
+	OMP_NUM_THREADS=1 $(BIN)/glyphstyle train --config weights/$*.toml --device cpu -o runs/$* \
+		$(if $(wildcard runs/$*/config.toml),--resume)
+
+build/fonts/unpacked: weights/debian-fonts.txt weights/npm-fonts.txt
+	mkdir -p build/fonts
+	cd build/fonts && xargs apt-get download < ../../weights/debian-fonts.txt
+	cd build/fonts && for package in *.deb; do dpkg --extract $$package . && rm $$package || exit; done
+	xargs npm install --prefix build/fonts --ignore-scripts < weights/npm-fonts.txt
+	touch $@
+
 setup: .venv/installed
 
 .venv/installed: pyproject.toml
