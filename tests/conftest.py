@@ -4,7 +4,6 @@ import shutil
 import pytest
 import torch
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
 from support import CHROMIUM, EXAMPLES, install
 
 import glyphstyle
@@ -58,7 +57,7 @@ def browser():
     """A page in Chromium, on which any error or request fails the test."""
     if not CHROMIUM:
         pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         page, wrongs = playwright.chromium.launch(executable_path=CHROMIUM).new_page(), []
         page.on("pageerror", lambda error: wrongs.append(error))
         page.on("console", lambda message: wrongs.append(message.text))

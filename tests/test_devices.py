@@ -1,7 +1,8 @@
-"""No GPU is at hand, so a stand-in checks that every tensor is on the device where it is needed."""
+"""Jobs on CUDA where there is one, and on a stand-in that checks each tensor is where it is needed."""
 
 import os
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,13 @@ from glyphstyle_plugins.tetgan_effects import paper, tuning
 pytestmark = pytest.mark.filterwarnings("ignore:.*meta")
 
 
+@pytest.fixture(params=["stand-in", "cuda"])
+def on_device(request):
+    if request.param == "cuda" and not torch.cuda.is_available():
+        pytest.skip("There is no CUDA device")
+    return nullcontext() if request.param == "cuda" else elsewhere()
+
+
 def test_the_stand_in_refuses_what_a_gpu_would():
     with elsewhere():
         near, far = torch.ones(2), torch.ones(2, device=DEVICE)
@@ -27,24 +35,24 @@ def test_the_stand_in_refuses_what_a_gpu_would():
 
 
 @pytest.mark.parametrize("method", ["auto", "paper"])
-def test_effects(method, monkeypatch):
+def test_effects(method, on_device, monkeypatch):
     monkeypatch.setitem(paper.STEPS, "quick", 2)
     monkeypatch.setitem(tuning.STEPS, "quick", 20)
     monkeypatch.setattr(device, "fast_bfloat16", lambda place: False)
     options = {"style": EXAMPLES / "flame.png", "text": "火", "method": method, "effort": "quick", "size": 64}
-    with elsewhere():
+    with on_device:
         [far] = glyphstyle.stylize(**options)
     shutil.rmtree(os.environ["XDG_CACHE_HOME"])
-    [near] = glyphstyle.stylize(**options)
+    [near] = glyphstyle.stylize(**options, device="cpu")
     assert abs(pixels(far) - pixels(near)).mean() < 0.02
 
 
 @pytest.mark.parametrize("pairing", ["auto", "soft"])
-def test_letterforms(pairing, hasty):
+def test_letterforms(pairing, on_device, hasty):
     Path("few").mkdir()
     for number, sample in enumerate(sorted((EXAMPLES / "samples").iterdir())[:9]):
         shutil.copy(sample, "few" if number else "few/scan.png")
-    with elsewhere():
+    with on_device:
         made = glyphstyle.font_transfer(
             EXAMPLES / "source.otf", "few", text="明", effort="quick", pairing=pairing
         )
@@ -52,9 +60,9 @@ def test_letterforms(pairing, hasty):
 
 
 @pytest.mark.parametrize("engine", ["tetgan-effects", "unpaired-font-transfer"])
-def test_training(engine):
+def test_training(engine, on_device):
     Path("run.toml").write_text("parts = 1\nbatch = 4")
-    with elsewhere():
+    with on_device:
         glyphstyle.train(engine, "run", config="run.toml", steps=1)
         assert glyphstyle.train(output="run", steps=2, resume=True).steps == 2
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +14,7 @@ from torch.utils.data import DataLoader, Dataset
 
 from glyphstyle.interface.context import Context
 
-MOST_WORKERS = 6  # for each part of a step
+MOST_WORKERS = 8  # for each part of a step
 
 
 class Feed(Dataset[Sequence[Tensor]]):
@@ -38,8 +39,9 @@ class Feed(Dataset[Sequence[Tensor]]):
         if not self.ahead:
             return map(self.__getitem__, numbers)
         cv2.setNumThreads(0)  # its threads would not survive the fork
+        workers = min(MOST_WORKERS, -(-len(os.sched_getaffinity(0)) // numbers.step))
         loader = DataLoader(
-            self, None, sampler=numbers, num_workers=MOST_WORKERS, pin_memory=True,
+            self, None, sampler=numbers, num_workers=workers, pin_memory=True, prefetch_factor=1,
             multiprocessing_context="fork", generator=torch.Generator(),
         )  # fmt: skip
         return iter(loader)

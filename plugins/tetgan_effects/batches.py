@@ -28,6 +28,7 @@ SIDE = 256
 CLOSE, DISTANT = (165, 265), (70, 165)  # pixels to the em
 # Drawing is as slow as learning, so a pool is drawn at once and each picture seen four times, in disguise.
 POOL_STEPS, ECHOES = 12, 4
+GPU_POOL_STEPS = 36  # there, a larger pool takes little longer to draw
 MATERIALS = 0.06  # share of pictures with no lettering
 SCRIBBLED = 0.2
 COLORMAPS = 0.25  # with the paper's method
@@ -73,11 +74,11 @@ class Batches:
         self.size, self.context, self.effects = size, context, data.effects
         self.shapes, self.feed = Shapes(data.fonts, SIDE), Feed(self._lettering, context)
         self.pools: dict[int, Pool] = {}  # of each part of a step
-        self.part = 0
+        self.part, self.lasts = 0, GPU_POOL_STEPS if context.device.startswith("cuda") else POOL_STEPS
 
     def _lettering(self, chance: random.Random) -> list[Tensor]:
         em = chance.uniform(*(CLOSE if chance.random() < 0.78 else DISTANT))
-        count = -(-self.size * POOL_STEPS // (2 * ECHOES))
+        count = -(-self.size * self.lasts // (2 * ECHOES))
         effects = chance.choices(self.effects, k=int(PICTURED * count)) if self.effects else []
         depths = [self.shapes.draw(chance, em).half() for _ in range(count - len(effects))]
         pictured = torch.empty(2, len(effects), 9, SIDE, SIDE, dtype=torch.half)
@@ -87,7 +88,7 @@ class Batches:
 
     def prepare(self, turn: Turn, level: int) -> None:
         """The pictures are drawn at the size of `SIDE` halved `level` times."""
-        self.part, number = turn.part, turn.number(POOL_STEPS)
+        self.part, number = turn.part, turn.number(self.lasts)
         if turn.part in self.pools and self.pools[turn.part].key == (number, level):
             return
         depths, pictured, em = self.feed.take(number, turn.parts)

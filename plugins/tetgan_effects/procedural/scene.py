@@ -67,7 +67,11 @@ class Scene:
 
     def rows(self, chosen: Tensor) -> Tensor:
         """Those true in `chosen`, which is on the CPU so that a GPU need not stop to count them."""
-        return chosen.nonzero()[:, 0].to(self.depth.device, non_blocking=self.depth.is_cuda)
+        return self._sent(chosen.nonzero()[:, 0])
+
+    def _sent(self, values: Tensor) -> Tensor:
+        """On the scene's device, without waiting for a GPU to finish what it has been given."""
+        return values.to(self.depth.device, non_blocking=self.depth.is_cuda)
 
     def uniform(self, low: float, high: float, channels: int = 1) -> Tensor:
         return low + (high - low) * torch.rand(len(self), channels, 1, 1, device=self.depth.device)
@@ -84,7 +88,7 @@ class Scene:
 
     def fresh_colour(self) -> Tensor:
         """Vivid, muted, golden or neutral, as designers choose them."""
-        turns = torch.tensor([0, 2 / 3, 1 / 3], device=self.depth.device).view(1, 3, 1, 1)
+        turns = self._sent(torch.tensor([0, 2 / 3, 1 / 3])).view(1, 3, 1, 1)
         hue = torch.where(self.chance(0.25), self.uniform(0.04, 0.15), self.uniform(0, 1))
         pure = (((hue + turns) % 1 * 6 - 3).abs() - 1).clamp(0, 1)
         tinted = torch.lerp(torch.ones_like(pure), pure, self.uniform(0.1, 1.3).clamp(max=1))
