@@ -3,36 +3,22 @@
 Each job is imported when first used, so importing this package loads no torch.
 """
 
-from __future__ import annotations
-
-from importlib import import_module
-from typing import TYPE_CHECKING
-
 from glyphstyle.errors import EngineError, GlyphstyleError, InputError
 from glyphstyle.interface.context import Reporter
-
-if TYPE_CHECKING:
-    from glyphstyle.jobs.atlas import atlas
-    from glyphstyle.jobs.color_font import color_font
-    from glyphstyle.jobs.destylize import destylize
-    from glyphstyle.jobs.evaluate import evaluate
-    from glyphstyle.jobs.exchange import exchange
-    from glyphstyle.jobs.font_transfer import font_transfer
-    from glyphstyle.jobs.learn_style import learn_style
-    from glyphstyle.jobs.mix import mix
-    from glyphstyle.jobs.plugins import plugins
-    from glyphstyle.jobs.proof import proof
-    from glyphstyle.jobs.styles import styles
-    from glyphstyle.jobs.stylize import stylize
-    from glyphstyle.jobs.template import template
-    from glyphstyle.jobs.train import train
-else:
-
-    def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module 'glyphstyle' has no attribute '{name}'")
-        return getattr(import_module(f"glyphstyle.jobs.{name}"), name)
-
+lazy from glyphstyle.jobs.atlas import atlas
+lazy from glyphstyle.jobs.color_font import color_font
+lazy from glyphstyle.jobs.destylize import destylize
+lazy from glyphstyle.jobs.evaluate import evaluate
+lazy from glyphstyle.jobs.exchange import exchange
+lazy from glyphstyle.jobs.font_transfer import font_transfer
+lazy from glyphstyle.jobs.learn_style import learn_style
+lazy from glyphstyle.jobs.mix import mix
+lazy from glyphstyle.jobs.plugins import plugins
+lazy from glyphstyle.jobs.proof import proof
+lazy from glyphstyle.jobs.styles import styles
+lazy from glyphstyle.jobs.stylize import stylize
+lazy from glyphstyle.jobs.template import template
+lazy from glyphstyle.jobs.train import train
 
 __all__ = [
     "EngineError",

@@ -1,7 +1,5 @@
 """What every engine must do. Call `check_engine` from a plugin's own tests."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from tempfile import TemporaryDirectory
 

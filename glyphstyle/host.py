@@ -1,22 +1,17 @@
 """Finds plugins and holds what they registered. Imports no torch."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import entry_points
-from typing import TYPE_CHECKING
 
 import pluggy
+lazy from typer import Typer
 
 from glyphstyle.errors import InputError
 from glyphstyle.interface import hooks
 from glyphstyle.interface.hooks import EngineInfo, FontFormat, Kind
 from glyphstyle.write import formats
-
-if TYPE_CHECKING:
-    from typer import Typer
 
 
 class Host:

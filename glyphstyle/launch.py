@@ -1,7 +1,5 @@
 """This process's place among those that `torchrun` started. Imports no torch."""
 
-from __future__ import annotations
-
 import os
 
 

@@ -131,7 +131,7 @@ def run(name: str, setting: Setting) -> Outcome:
     plain, true = source[:TESTED], target[:TESTED]
 
     def row(made: Tensor) -> tuple[dict[str, float], Tensor]:
-        scores = score([*map(Trial, plain.split(1), made.split(1), true.split(1))], Context())
+        scores = score([*map(Trial, plain.split(1), made.split(1), true.split(1), strict=True)], Context())
         return {key: scores[key] for key in ("l1", "ssim", "iou", "faults", "frechet")}, 1 - made[:SHOWN]
 
     with torch.no_grad():

@@ -1,7 +1,5 @@
 """The subcommands, the plugins' among them."""
 
-from __future__ import annotations
-
 from importlib.metadata import version
 from typing import Annotated
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from rich.console import Console
 from typer import Argument, Option
+lazy from rich.table import Table
 
 import glyphstyle
 from glyphstyle.cli.options import (
@@ -100,8 +101,6 @@ def plugins(as_json: Json = False) -> None:
     if as_json:
         show(asdict(installed) | {"engines": rows}, [], as_json)
         return
-    from rich.table import Table  # slow to import
-
     table = Table("Engine", "Kind", "What it does", box=None, pad_edge=False)
     table.columns[0].no_wrap = True
     for row in rows:

@@ -1,7 +1,5 @@
 """Results go to stdout; progress and messages to stderr."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys
@@ -9,15 +7,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from pathlib import Path
 from time import monotonic
-from typing import TypeVar
 
 from rich.console import Console
 from rich.text import Text
+lazy from rich import progress
 
 from glyphstyle.interface.context import Reporter
 from glyphstyle.launch import rank
 
-T = TypeVar("T")
 SECONDS_BETWEEN_LINES = 10  # of progress, where stderr is a file or a pipe
 
 messages = Console(stderr=True, quiet=rank() > 0)
@@ -47,7 +44,7 @@ def show(result: Mapping[str, object], paths: Iterable[Path | str], as_json: boo
 class Log(Reporter):
     """Progress as plain lines."""
 
-    def track(self, items: Sequence[T], label: str) -> Iterator[T]:
+    def track[T](self, items: Sequence[T], label: str) -> Iterator[T]:
         start = monotonic()
         due = start + 1
         for done, item in enumerate(items):
@@ -65,8 +62,6 @@ class Bars(Log):
     """Progress as bars on a terminal."""
 
     def __init__(self) -> None:
-        from rich import progress  # not needed for --help
-
         columns = (
             progress.BarColumn(),
             progress.TaskProgressColumn(),
@@ -76,7 +71,7 @@ class Bars(Log):
         label = progress.TextColumn("{task.description}", markup=False)
         self.bars = progress.Progress(label, *columns, console=messages, transient=True)
 
-    def track(self, items: Sequence[T], label: str) -> Iterator[T]:
+    def track[T](self, items: Sequence[T], label: str) -> Iterator[T]:
         task = self.bars.add_task(label, total=len(items))
         try:
             for item in items:
@@ -86,7 +81,7 @@ class Bars(Log):
             self.bars.remove_task(task)
 
 
-def call(job: Callable[..., T], options: Mapping[str, object]) -> T:
+def call[T](job: Callable[..., T], options: Mapping[str, object]) -> T:
     """Run `job` with a command's `options`, which have its parameters' names."""
     given = {name: value for name, value in options.items() if value is not None}
     del given["as_json"]

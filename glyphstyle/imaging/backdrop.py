@@ -1,7 +1,5 @@
 """The backdrop as a layer of its own: lifting it from under an effect, and extending it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import cv2

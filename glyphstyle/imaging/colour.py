@@ -1,7 +1,5 @@
 """Changing and blending the colours of premultiplied layers `[1, 4, H, W]`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import cv2

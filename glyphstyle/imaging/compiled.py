@@ -1,17 +1,12 @@
 """Inner loops as machine code. This reaches into numba, so `pyproject.toml` caps its version."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from numba import njit
 from numba.core.caching import FunctionCache
 from numba.core.runtime.nrt import rtsys
-
-Given = ParamSpec("Given")
-Result = TypeVar("Result")
 
 
 class QuickCache(FunctionCache):
@@ -27,7 +22,9 @@ class QuickCache(FunctionCache):
             super().save_overload(sig, data)
 
 
-def compiled(fastmath: bool = False) -> Callable[[Callable[Given, Result]], Callable[Given, Result]]:
+def compiled[**Given, Result](
+    fastmath: bool = False,
+) -> Callable[[Callable[Given, Result]], Callable[Given, Result]]:
     """The code is kept for later runs, where the package's folder or the home can be written."""
 
     def decorate(function: Callable[Given, Result]) -> Any:  # noqa: ANN401

@@ -1,7 +1,5 @@
 """Distance fields."""
 
-from __future__ import annotations
-
 import cv2
 import numpy as np
 import torch

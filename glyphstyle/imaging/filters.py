@@ -1,7 +1,5 @@
 """Filters on `[N, C, H, W]` tensors, on any device."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,15 +1,11 @@
 """The settings of a run, and how it reports to whoever started it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Literal
 
-if TYPE_CHECKING:
-    from torch import Tensor
+lazy from torch import Tensor
 
-T = TypeVar("T")
 Effort = Literal["quick", "normal", "best"]
 Align = Literal["left", "center", "right"]
 Method = Literal["auto", "paper"]
@@ -19,7 +15,7 @@ Pairing = Literal["auto", "strong", "soft", "random"]
 class Reporter:
     """Hears of progress and of things that the user should know. This one stays silent."""
 
-    def track(self, items: Sequence[T], label: str) -> Iterator[T]:
+    def track[T](self, items: Sequence[T], label: str) -> Iterator[T]:
         """Yield `items`, each being an equal share of the work called `label`."""
         yield from items
 

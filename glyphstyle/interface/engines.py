@@ -1,7 +1,5 @@
 """What an engine can do. An engine turns tensors into tensors: it opens no file and prints nothing."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,16 +1,12 @@
 """What a plugin registers. Importing this module loads no torch, and neither should registering."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import pluggy
-
-if TYPE_CHECKING:
-    from typer import Typer
+lazy from typer import Typer
 
 GROUP = "glyphstyle"
 hookspec = pluggy.HookspecMarker(GROUP)

@@ -1,7 +1,5 @@
 """The values that pass between the host and an engine. Their tensors are float32, on the CPU."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

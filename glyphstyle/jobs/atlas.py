@@ -1,7 +1,5 @@
 """`atlas`: an effect as packed pages and a BMFont file, for game engines."""
 
-from __future__ import annotations
-
 import io
 import math
 import zlib

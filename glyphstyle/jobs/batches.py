@@ -1,12 +1,10 @@
 """Jobs on many pictures: where each goes, and sharing out the work."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing import current_process
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 import cv2
 import torch
@@ -18,8 +16,6 @@ from glyphstyle.learning.ranks import among_ranks, is_leading
 from glyphstyle.read.pictures import pictures_in
 from glyphstyle.write.files import check_output, free_name
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 SHARED_FROM, BATCH, MOST_WORKERS = 64, 8, 8
 
 
@@ -40,7 +36,7 @@ def plan_outputs(given: Path, output: str | Path | None, tag: str, inputs: list[
     return plan
 
 
-def spread_out(
+def spread_out[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], context: Context, label: str
 ) -> Iterator[Result]:
     """`work` on each of `items`, in order: shared among the ranks, or on Linux a process for each core.

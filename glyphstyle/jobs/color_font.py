@@ -1,7 +1,5 @@
 """`color-font`: an effect as a font that can be installed."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial

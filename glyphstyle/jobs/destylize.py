@@ -1,7 +1,5 @@
 """`destylize`: the plain lettering under an effect."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,6 +13,7 @@ from glyphstyle.read.examples import read_example
 from glyphstyle.write.files import write_files
 from glyphstyle.write.pictures import encode_picture, picture_format
 from glyphstyle.write.svg import encode_svg
+lazy from glyphstyle.outlines.tracing import trace
 
 
 def destylize(
@@ -48,8 +47,6 @@ def destylize(
             if not has_ink(coverage):
                 context.reporter.note(f"No lettering was found in {source}.")
             if path.suffix.lower() == ".svg":
-                from glyphstyle.outlines.tracing import trace  # slow to import
-
                 yield path, encode_svg(trace(coverage), *reversed(coverage.shape[2:]))
             else:
                 yield path, encode_picture(coverage, path)

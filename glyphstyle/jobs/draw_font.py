@@ -1,7 +1,5 @@
 """Drawing a font's glyphs in a letterform, each checked and, if it fails, drawn again."""
 
-from __future__ import annotations
-
 import random
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence

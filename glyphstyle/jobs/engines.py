@@ -1,7 +1,5 @@
 """The boundary: every call into an engine passes through here, and what comes back is checked once."""
 
-from __future__ import annotations
-
 import pkgutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +8,7 @@ from functools import cached_property
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from typing import TypeVar, cast, get_args
+from typing import cast, get_args
 
 import torch
 from torch import Tensor
@@ -38,8 +36,6 @@ from glyphstyle.learning.device import choose_device
 from glyphstyle.learning.loop import seeded
 from glyphstyle.quality.strokes import Verdict, judge
 from glyphstyle.read.files import read_bytes, read_tensors
-
-Able = TypeVar("Able")
 
 
 def check_choice(name: str, value: str, literal: object) -> None:
@@ -150,7 +146,7 @@ class Engine:
         with self.blamed():
             return pkgutil.resolve_name(self.info.factory)(weights)
 
-    def _as(self, protocol: Callable[..., Able], verb: str) -> Able:
+    def _as[Able](self, protocol: Callable[..., Able], verb: str) -> Able:
         if not self.follows(cast(type, protocol)):
             raise InputError(f"The engine {self.info.name} cannot {verb}. Choose another engine.")
         return cast(Able, self._engine)

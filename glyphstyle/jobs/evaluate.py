@@ -1,7 +1,5 @@
 """`evaluate`: score an engine against a designer's own work."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """`exchange`: two pictures of lettering, each in the other's effect."""
 
-from __future__ import annotations
-
 import math
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Where a font goes, in what format and under what name, all settled before any work."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -69,7 +67,7 @@ def encoded(form: FontFormat, font: bytes) -> Content:
         parts = [*content.values()] if form.folder and isinstance(content, Mapping) else [content]
         if not all(isinstance(part, bytes) for part in parts):
             raise TypeError(f"it returned {type(content).__name__}, not bytes")
-    except (GlyphstyleError, MemoryError):
+    except GlyphstyleError, MemoryError:
         raise
     except Exception as error:
         raise GlyphstyleError(

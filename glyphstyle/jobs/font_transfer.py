@@ -1,7 +1,5 @@
 """`font-transfer`: a source font, redrawn in the letterform of some samples."""
 
-from __future__ import annotations
-
 import json
 import shlex
 from collections.abc import Mapping, Sequence

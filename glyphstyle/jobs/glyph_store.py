@@ -1,7 +1,5 @@
 """Finished glyphs, kept so that a later or an interrupted run draws only what is missing."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -68,7 +66,7 @@ class GlyphStore:
 def opened_store(path: Path, letterform: str) -> Iterator[GlyphStore]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, WAIT)) as database:
+        with closing(sqlite3.connect(path, timeout=WAIT)) as database:
             yield GlyphStore(database, letterform)
     except sqlite3.Error as error:
         raise GlyphstyleError(f"Cannot use {path}: {error}. Make room on the disk, or delete it.") from error

@@ -1,7 +1,5 @@
 """Which character each sample shows: by the user's word, by its name, or by recognising it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """From pictures of an effect to a style."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path

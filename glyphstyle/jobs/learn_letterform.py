@@ -1,7 +1,5 @@
 """From samples to a letterform: label them, pair them with the source, and learn."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

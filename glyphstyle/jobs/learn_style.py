@@ -1,7 +1,5 @@
 """`learn-style`: a picture of an effect becomes a style file."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest

@@ -1,7 +1,5 @@
 """An effect on lines of text, or on a font's glyphs one by one."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """`mix`: a style between others, or one style with its adjustments saved."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """From what the user gave as a style, a name, a file or a picture, to one that can be drawn."""
 
-from __future__ import annotations
-
 import contextlib
 import difflib
 from hashlib import sha256

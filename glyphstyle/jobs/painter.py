@@ -1,7 +1,5 @@
 """A style, ready to draw: with its engine, its adjustments and, if it is a mix, its parts."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path

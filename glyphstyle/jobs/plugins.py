@@ -1,7 +1,5 @@
 """`plugins`: what is installed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from glyphstyle.host import host

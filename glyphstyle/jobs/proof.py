@@ -1,7 +1,5 @@
 """`proof`: a page that shows every glyph of a font, the most doubtful first."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass, replace
 from pathlib import Path

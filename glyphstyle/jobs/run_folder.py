@@ -1,7 +1,5 @@
 """The folder of a training run: its settings, weights, checkpoint, losses and sample sheets."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace

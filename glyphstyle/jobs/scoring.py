@@ -1,7 +1,5 @@
 """The scores of trials. The default engines' own weights read the glyphs, whoever made them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean

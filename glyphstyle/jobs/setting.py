@@ -1,7 +1,5 @@
 """Sets drawn and made glyphs in their advances. Lengths are in ems."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass

@@ -1,7 +1,5 @@
 """`styles`: the ready-made styles, and a gallery of them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """`stylize`: an effect on text or on shapes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path

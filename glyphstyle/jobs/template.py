@@ -1,7 +1,5 @@
 """`template`: sheets to draw samples on."""
 
-from __future__ import annotations
-
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path

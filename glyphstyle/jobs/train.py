@@ -1,7 +1,5 @@
 """`train`: pretrain an engine's networks."""
 
-from __future__ import annotations
-
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """What a training run learns from."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Sequence
 from hashlib import sha256

@@ -1,7 +1,5 @@
 """Having an engine make what a designer has made already."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What `font-transfer` remembers between runs, in a folder beside its font."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 from collections.abc import Mapping

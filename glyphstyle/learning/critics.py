@@ -1,7 +1,5 @@
 """A conditional PatchGAN critic and its WGAN-GP losses."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 

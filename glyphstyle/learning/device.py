@@ -1,7 +1,5 @@
 """Where tensors are computed, and at what precision."""
 
-from __future__ import annotations
-
 from functools import cache
 
 import torch

@@ -1,7 +1,5 @@
 """Training data that the CPU has to make, such as drawn glyphs."""
 
-from __future__ import annotations
-
 import os
 import random
 import sys

@@ -1,19 +1,16 @@
 """Network parts. Saved letterforms hold weights for these, so what they compute must not change."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import TypeVar
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-Network = TypeVar("Network", bound=nn.Module)
 
-
-def with_weights(network: Network, weights: Mapping[str, Tensor], device: str, prefix: str = "") -> Network:
+def with_weights[Network: nn.Module](
+    network: Network, weights: Mapping[str, Tensor], device: str, prefix: str = ""
+) -> Network:
     """`network` on `device`, holding those of `weights` whose names start with `prefix`."""
     own = {name.removeprefix(prefix): value for name, value in weights.items() if name.startswith(prefix)}
     network.load_state_dict(own)

@@ -1,7 +1,5 @@
 """The one training loop: for pretraining, and for tuning on a user's examples."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from time import monotonic

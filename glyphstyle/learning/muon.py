@@ -3,8 +3,6 @@
 torch's own takes them one by one, which for a hundred small ones costs a GPU more than the networks do.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 

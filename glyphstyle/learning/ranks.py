@@ -1,7 +1,5 @@
 """Sharing work among the processes that `torchrun` started. In a lone process, all of it runs in place."""
 
-from __future__ import annotations
-
 import atexit
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +7,7 @@ from contextvars import ContextVar
 from datetime import timedelta
 from functools import wraps
 from itertools import islice
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import torch
 import torch.distributed as dist
@@ -17,9 +15,6 @@ import torch.distributed as dist
 from glyphstyle.errors import GlyphstyleError
 from glyphstyle.launch import local_rank, rank, ranks
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Options = ParamSpec("Options")
 PATIENCE = timedelta(days=1)  # the others wait while the leader learns
 
 _leading = ContextVar("leading", default=False)
@@ -47,20 +42,20 @@ def _told(message: object = None) -> Any:  # noqa: ANN401
     return box[0]
 
 
-def _tried(work: Callable[..., Result], *given: object) -> Result | GlyphstyleError:
+def _tried[Result](work: Callable[..., Result], *given: object) -> Result | GlyphstyleError:
     try:
         return work(*given)
     except GlyphstyleError as error:
         return error
 
 
-def _raised(outcome: Result | GlyphstyleError) -> Result:
+def _raised[Result](outcome: Result | GlyphstyleError) -> Result:
     if isinstance(outcome, GlyphstyleError):
         raise outcome
     return outcome
 
 
-def by_leader(work: Callable[[], Result]) -> Result:
+def by_leader[Result](work: Callable[[], Result]) -> Result:
     """Every rank calls this. The leader alone does `work`, and all get its result or its error."""
     if ranks() == 1:
         return work()
@@ -68,7 +63,7 @@ def by_leader(work: Callable[[], Result]) -> Result:
     return _raised(_told(None if rank() else _tried(work)))
 
 
-def led(job: Callable[Options, Result]) -> Callable[Options, Result]:
+def led[**Options, Result](job: Callable[Options, Result]) -> Callable[Options, Result]:
     """Let the leader alone run `job`, and the others do what it hands out through `among_ranks`."""
 
     @wraps(job)
@@ -106,7 +101,7 @@ def is_leading() -> bool:
     return _leading.get()
 
 
-def among_ranks(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def among_ranks[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`work` on each of `items`, in order. Within a `led` job, each rank gets a copy of `work`."""
     if not is_leading():
         yield from map(work, items)

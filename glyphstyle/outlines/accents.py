@@ -1,7 +1,5 @@
 """Accented letters, built from the letter that the user drew and an accent that was made."""
 
-from __future__ import annotations
-
 import unicodedata
 
 import numpy as np

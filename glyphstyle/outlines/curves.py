@@ -4,8 +4,6 @@ Points are complex numbers, which makes turning and projecting them plain arithm
 A direction of 0 leaves that end of a curve free, as at a corner.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from glyphstyle.imaging.compiled import compiled

@@ -1,7 +1,5 @@
 """Reads a closed run of points as a designer would draw it: corners, stems and bars, and curves between."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from glyphstyle.imaging.compiled import compiled

@@ -1,7 +1,5 @@
 """Side bearings for a new shape, from how much white the source's glyph has beside it. Lengths are in ems."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

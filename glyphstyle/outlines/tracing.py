@@ -1,7 +1,5 @@
 """Traces coverage to outlines."""
 
-from __future__ import annotations
-
 import numpy as np
 from contourpy import contour_generator
 from torch import Tensor

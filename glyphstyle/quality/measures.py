@@ -1,7 +1,5 @@
 """Measures of ink. Each takes coverage `[N, 1, H, W]` and answers for every glyph."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 

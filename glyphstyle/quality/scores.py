@@ -1,7 +1,5 @@
 """How near made pictures are to the true ones."""
 
-from __future__ import annotations
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor

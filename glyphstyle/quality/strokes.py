@@ -1,7 +1,5 @@
 """The stroke check: whether a redrawn glyph is still the source's character."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 

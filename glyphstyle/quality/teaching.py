@@ -1,7 +1,5 @@
 """Which characters teach most: those that together show the components and strokes of the rest."""
 
-from __future__ import annotations
-
 import heapq
 from itertools import product
 

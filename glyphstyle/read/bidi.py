@@ -1,7 +1,5 @@
 """The order of mixed left-to-right and right-to-left text: Unicode's implicit rules, less bracket pairs."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Which characters to draw."""
 
-from __future__ import annotations
-
 import re
 import sys
 import unicodedata

@@ -1,7 +1,5 @@
 """TET-GAN's pictures of a glyph: red is the ink, green the distance into it, blue the distance from it."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 

@@ -1,7 +1,5 @@
 """Pictures of effects, and the masks and scribbles that lie over them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

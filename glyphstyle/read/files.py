@@ -1,7 +1,5 @@
 """Bytes, text and tensors from files, with errors that name the file."""
 
-from __future__ import annotations
-
 import codecs
 import logging
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Opening fonts: files, faces of collections, instances of variable fonts, and installed families."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -10,6 +8,7 @@ from pathlib import Path
 
 import uharfbuzz as hb
 from fontTools.ttLib import TTFont, newTable
+lazy from find_system_fonts_filename import FindSystemFontsFilenameException, get_system_fonts_filename
 
 from glyphstyle.errors import InputError
 from glyphstyle.read.files import read_bytes, read_text
@@ -95,8 +94,6 @@ def _instance(font: Font, choice: str) -> Font:
 
 def _installed_faces() -> Iterator[tuple[tuple[float, ...], str, hb.Face]]:
     """How far each is from a regular style, its file, and the face."""
-    from find_system_fonts_filename import FindSystemFontsFilenameException, get_system_fonts_filename
-
     with suppress(FindSystemFontsFilenameException):
         for file in sorted(get_system_fonts_filename()):
             blob = hb.Blob.from_file_path(file)

@@ -1,7 +1,5 @@
 """A font: shaping text and drawing glyphs."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The square grid on which letterform engines see every glyph."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from glyphstyle.interface.tensors import Glyphs

@@ -1,7 +1,5 @@
 """Text, shaped and set as shapes for an effect. Lengths are in ems unless they are pixels."""
 
-from __future__ import annotations
-
 import math
 import unicodedata
 from collections.abc import Iterator, Sequence

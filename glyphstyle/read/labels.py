@@ -1,7 +1,5 @@
 """The table that says which character each sample shows. Users correct it, so its columns must last."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

@@ -1,7 +1,5 @@
 """Shapes that come as pictures and so have no em of their own."""
 
-from __future__ import annotations
-
 from torch import Tensor
 
 from glyphstyle.interface.tensors import Glyphs

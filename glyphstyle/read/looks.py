@@ -1,7 +1,5 @@
 """What a user can change in any effect."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 

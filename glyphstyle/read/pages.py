@@ -1,7 +1,5 @@
 """Scans and photos of paper: evenly lit, with the boxes on them found."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +12,7 @@ import torch
 from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
+lazy import pypdfium2
 
 from glyphstyle.errors import InputError
 from glyphstyle.read.files import read_bytes
@@ -115,8 +114,6 @@ def read_pages(path: Path, name: str) -> Iterator[Page]:
             on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
             yield Page(name + f" page {number}" * (number > 1), np.asarray(on_white.convert("L")))
         return
-    import pypdfium2  # slow to import
-
     try:
         document = pypdfium2.PdfDocument(read_bytes(path))
         if len(document) > MOST_PAGES:

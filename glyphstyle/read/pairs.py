@@ -1,7 +1,5 @@
 """Folders of effects, each shown on many glyphs whose plain shapes are known."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """A sample as it was given."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import cv2

@@ -1,7 +1,5 @@
 """Pictures, as they look: upright, in sRGB, whatever their depth and colour model."""
 
-from __future__ import annotations
-
 import io
 import os
 import warnings

@@ -1,7 +1,5 @@
 """Gives each sample its size and place in the em."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The styles that come with the program."""
 
-from __future__ import annotations
-
 import tomllib
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Any ruled grid with a character in each box."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Which character each sample shows, from the way its folder names them."""
 
-from __future__ import annotations
-
 import re
 import sys
 import unicodedata

@@ -1,7 +1,5 @@
 """The samples in a folder, on sheets or in a font."""
 
-from __future__ import annotations
-
 import random
 import unicodedata
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """`.gstyle` files. Every format that was ever released must stay readable here."""
 
-from __future__ import annotations
-
 import json
 import zlib
 from collections.abc import Mapping

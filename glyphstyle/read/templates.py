@@ -3,8 +3,6 @@
 Lengths are in millimetres on an A4 page. Each box carries its character in a code, so a sheet needs no file.
 """
 
-from __future__ import annotations
-
 import sys
 import zlib
 

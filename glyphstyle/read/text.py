@@ -1,7 +1,5 @@
 """Kinds of characters, and naming them in a message."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Sequence
 

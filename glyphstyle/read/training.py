@@ -1,7 +1,5 @@
 """How a training run is set up: a TOML file, or the same as options."""
 
-from __future__ import annotations
-
 import math
 import tomllib
 from collections.abc import Mapping

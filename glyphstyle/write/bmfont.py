@@ -1,7 +1,5 @@
 """AngelCode's BMFont description of an atlas, as text and as XML. Lengths are in pixels."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Adding characters to a font's character map."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Mapping
 
@@ -39,6 +37,6 @@ def _fits(subtable: CmapSubtable, font: TTFont) -> bool:
     """The short format holds 64 KB. What it cannot hold, programs find in the long one."""
     try:
         subtable.compile(font)
-    except (struct.error, OverflowError):
+    except struct.error, OverflowError:
         return False
     return True

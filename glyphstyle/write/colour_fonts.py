@@ -1,7 +1,5 @@
 """A font whose glyphs are pictures, over plain outlines for programs that cannot show those."""
 
-from __future__ import annotations
-
 import io
 from base64 import b64encode
 from collections.abc import Callable, Collection, Mapping

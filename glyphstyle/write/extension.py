@@ -1,7 +1,5 @@
 """A font with glyphs added after its own, which stay as they are."""
 
-from __future__ import annotations
-
 import io
 from itertools import count
 

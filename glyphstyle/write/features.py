@@ -1,7 +1,5 @@
 """A font's GSUB and GPOS rules as a feature file, the form in which a UFO holds them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby

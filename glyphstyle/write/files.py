@@ -1,7 +1,5 @@
 """Writing that is whole or absent, and that never replaces what it should not."""
 
-from __future__ import annotations
-
 import errno
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping

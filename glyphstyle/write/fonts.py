@@ -1,7 +1,5 @@
 """A font with the source's characters, metrics and layout rules, and new outlines."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Collection, Mapping, Sequence
 

@@ -1,17 +1,15 @@
 """The built-in font formats, registered as a plugin's would be. Their code is imported when it is used."""
 
-from __future__ import annotations
-
 import io
 import pkgutil
 from collections.abc import Callable, Mapping
+
+lazy from fontTools.ttLib import woff2
 
 from glyphstyle.interface.hooks import FontFormat, hookimpl
 
 
 def _woff2(font: bytes) -> bytes:
-    from fontTools.ttLib import woff2
-
     woff2.compress(io.BytesIO(font), file := io.BytesIO())
     return file.getvalue()
 

@@ -1,7 +1,5 @@
 """A finished font as a folder with a picture of each character."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from pathlib import Path

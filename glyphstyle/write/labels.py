@@ -1,7 +1,5 @@
 """Tables for a spreadsheet, such as that of the labels."""
 
-from __future__ import annotations
-
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence

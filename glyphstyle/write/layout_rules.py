@@ -1,7 +1,5 @@
 """Fits the source's GPOS and GSUB rules to glyphs that have been redrawn."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
@@ -92,7 +90,7 @@ class Positioning:
 
     def refit(self) -> None:
         """Loosen each kern, down to nothing, until its pair is no tighter than in the source."""
-        nearest = {group: np.min([self.sides[glyph] for glyph in group], 0) for group in self.classes}
+        nearest = {group: np.stack([self.sides[glyph] for glyph in group]).min(0) for group in self.classes}
         for first, second, value in self.kerns:
             old, new = gap(nearest[first], nearest[second])
             value.XAdvance = min(0, value.XAdvance + round(max(0, old - new - SLACK) * self.source.units))

@@ -1,7 +1,5 @@
 """The names of a derived font."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from hashlib import sha256

@@ -1,7 +1,5 @@
 """Packs rectangles onto as few pages as hold them, all of one size and as small as that allows."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Small PNGs: all the glyphs of a font draw on one palette."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Pictures, in the format that their name asks for."""
 
-from __future__ import annotations
-
 import io
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The page that shows a font, with both fonts and all its code inside it."""
 
-from __future__ import annotations
-
 import json
 from base64 import b64encode
 from collections.abc import Collection, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Outlines as a font file holds them, and the tables that sum them up."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Files that are written out of sight, and then all moved into place. Imports no torch."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import time

@@ -1,7 +1,5 @@
 """`.gstyle` files: one safetensors file, described by JSON in its metadata."""
 
-from __future__ import annotations
-
 import json
 
 import torch

@@ -1,7 +1,5 @@
 """Outlines as SVG."""
 
-from __future__ import annotations
-
 from fontTools.pens.svgPathPen import SVGPathPen
 
 from glyphstyle.outlines.outline import Outline

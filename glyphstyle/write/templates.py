@@ -1,7 +1,5 @@
 """Sheets to draw samples on."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Sequence
 from pathlib import Path

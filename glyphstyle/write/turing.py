@@ -1,7 +1,5 @@
 """A blind test as one page: which glyphs did the designer draw?"""
 
-from __future__ import annotations
-
 import json
 import random
 from base64 import b64encode

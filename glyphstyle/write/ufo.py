@@ -1,7 +1,5 @@
 """A finished font as a UFO, for a font editor."""
 
-from __future__ import annotations
-
 import io
 from pathlib import Path
 from tempfile import TemporaryDirectory

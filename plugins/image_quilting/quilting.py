@@ -1,7 +1,5 @@
 """Texture transfer: blocks are laid in reading order, each agreeing with its neighbours and with a guide."""
 
-from __future__ import annotations
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor

@@ -1,7 +1,5 @@
 """Minimum-error boundaries between overlapping blocks."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

@@ -1,7 +1,5 @@
 """One shape, with coordinates and noise that look the same at any size. Lengths are in points."""
 
-from __future__ import annotations
-
 import numpy as np
 import torch
 from torch import Tensor

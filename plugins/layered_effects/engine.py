@@ -1,7 +1,5 @@
 """The engine that the host calls. Saved styles hold recipes for it, so what it draws must not change."""
 
-from __future__ import annotations
-
 import zlib
 
 import torch

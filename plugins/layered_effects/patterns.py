@@ -1,7 +1,5 @@
 """Fields, mostly in 0..1, that choose a layer's colour or mask it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from itertools import product

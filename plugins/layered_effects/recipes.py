@@ -1,7 +1,5 @@
 """A recipe has a layer on each line, the lowest first: colours in hex, then `name=value` for what differs."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Batches for pretraining: each effect on two different texts."""
 
-from __future__ import annotations
-
 import random
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Finding the lettering in a picture of any size."""
 
-from __future__ import annotations
-
 import cv2
 import torch
 from torch import Tensor

@@ -1,7 +1,5 @@
 """The engine that the host calls."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Protocol
 

@@ -1,7 +1,5 @@
 """Lettering cut from a picture that has none, such as a photo of fire or leaves."""
 
-from __future__ import annotations
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor

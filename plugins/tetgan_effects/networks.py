@@ -3,8 +3,6 @@
 A style learned by the paper's method holds a `Stylizer`'s weights, so what that computes must not change.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import torch

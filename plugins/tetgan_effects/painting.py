@@ -1,7 +1,5 @@
 """Drawing a learned effect: the shader, then texture at the example's scale, then the edge of the ink."""
 
-from __future__ import annotations
-
 import zlib
 
 import torch

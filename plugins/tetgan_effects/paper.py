@@ -1,7 +1,5 @@
 """The paper's method: the convolutional generator draws the whole picture, backdrop and all."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """The inner loops of texture synthesis. Pictures are `[H, W, C]`, padded by a patch on every side."""
 
-from __future__ import annotations
-
 import numpy as np
 from numba import uint64
 from numpy.typing import NDArray

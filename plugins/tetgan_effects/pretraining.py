@@ -1,7 +1,5 @@
 """Pretraining on random layer styles: destylization and stylization together."""
 
-from __future__ import annotations
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn

@@ -1,7 +1,5 @@
 """What a tuned shader leaves unexplained: texture to be kept, and near misses to be dropped."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 

@@ -3,8 +3,6 @@
 Saved styles hold a `Shader`'s weights, so neither it nor `Geometry` may change what it computes.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Plain lettering to train on: single characters, words and lines, in many fonts and weights."""
 
-from __future__ import annotations
-
 import random
 import string
 from collections.abc import Sequence

@@ -4,8 +4,6 @@ The network's edge is often a fraction of a pixel too far out, or to one side, a
 cannot see that, since a shader draws an effect as well from a shifted edge; but new text comes out shifted.
 """
 
-from __future__ import annotations
-
 import math
 
 import torch

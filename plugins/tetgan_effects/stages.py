@@ -1,7 +1,5 @@
 """The outer layers of encoders and generators, which progressive training adds stage by stage."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise

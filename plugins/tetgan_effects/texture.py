@@ -3,8 +3,6 @@
 Pictures here are arrays `[H, W, C]`.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import cast
 

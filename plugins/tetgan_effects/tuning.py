@@ -1,7 +1,5 @@
 """Self-stylization: tune the shader on the examples, and keep what it cannot draw as texture."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import torch

@@ -1,7 +1,5 @@
 """Batches for pretraining: the same characters in two fonts."""
 
-from __future__ import annotations
-
 import random
 from collections import defaultdict
 from collections.abc import Sequence

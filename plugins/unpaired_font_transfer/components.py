@@ -4,8 +4,6 @@ Each cell of the layout is a Gaussian process over the samples, two glyphs being
 around that cell are. Its mean is the mix of pretrained skeletons that best predicts a sample left out.
 """
 
-from __future__ import annotations
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn

@@ -1,7 +1,5 @@
 """The content encoder, the paper's `f`: which character a glyph is, whatever its letterform."""
 
-from __future__ import annotations
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn

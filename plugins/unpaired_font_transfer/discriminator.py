@@ -1,7 +1,5 @@
 """The three-way discriminator of Taigman et al.'s Domain Transfer Network."""
 
-from __future__ import annotations
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn

@@ -1,7 +1,5 @@
 """The engine that the host calls."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import torch

@@ -1,7 +1,5 @@
 """Fonts to train on, each placed on the grid as a user's samples would be."""
 
-from __future__ import annotations
-
 import string
 import unicodedata
 from collections.abc import Sequence

@@ -5,8 +5,6 @@ This network learns to undo that from pairs which lie exactly on each other: gly
 purpose, and in tuning also the samples and the generator's drawings of them.
 """
 
-from __future__ import annotations
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn

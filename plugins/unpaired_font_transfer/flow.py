@@ -1,7 +1,5 @@
 """Flows: smooth fields `[N, 2, h, w]` that move strokes, in the units of `filters.warp`."""
 
-from __future__ import annotations
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor

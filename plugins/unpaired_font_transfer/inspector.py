@@ -1,7 +1,5 @@
 """The network that compares a glyph's strokes with its source's, and the planted faults that teach it."""
 
-from __future__ import annotations
-
 import math
 
 import torch

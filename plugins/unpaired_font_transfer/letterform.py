@@ -1,7 +1,5 @@
 """What a saved letterform holds, and drawing with it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import torch
@@ -63,7 +61,8 @@ class Letterform(nn.Module):
             return blur(self.generator.ink(place(part, (1 - caution) * plan, rigidity)[1], code), 0.7)
 
         source = source.to(self.code.device)
-        return torch.cat(list(map(draw, source.split(2 * BATCH), knows(labels, source).split(2 * BATCH))))
+        known = knows(labels, source).split(2 * BATCH)
+        return torch.cat([*map(draw, source.split(2 * BATCH), known, strict=True)])
 
     def finished(self, logits: Tensor) -> Tensor:
         if (finisher := self.finisher) is None:

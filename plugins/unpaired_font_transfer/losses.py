@@ -1,7 +1,5 @@
 """What the generator is taught by a glyph and its counterpart in the target letterform."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import torch

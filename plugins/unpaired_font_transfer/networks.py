@@ -3,8 +3,6 @@
 A saved letterform holds a `Generator`'s weights, so what that computes must not change.
 """
 
-from __future__ import annotations
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn

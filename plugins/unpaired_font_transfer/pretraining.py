@@ -1,7 +1,5 @@
 """Pretraining: turn any of many fonts into any other, read characters in all, and spot wrong strokes."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Collection, Sequence
 

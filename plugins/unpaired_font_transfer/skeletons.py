@@ -1,7 +1,5 @@
 """What pretraining knows of each character: how Song, Kai and other kinds of face place its strokes."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Fitting the pretrained generator to one user's samples."""
 
-from __future__ import annotations
-
 import copy
 
 import torch

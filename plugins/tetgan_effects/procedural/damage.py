@@ -1,7 +1,5 @@
 """What happens to a picture between its designer and its user."""
 
-from __future__ import annotations
-
 import math
 
 import torch

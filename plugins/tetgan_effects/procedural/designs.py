@@ -1,7 +1,5 @@
 """Whole designs: random stacks of layers, in the order and at about the odds that designers use."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import torch

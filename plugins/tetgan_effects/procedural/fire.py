@@ -1,7 +1,5 @@
 """Flames: heat that rises from the ink through turbulent air."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 

@@ -1,8 +1,6 @@
 """The layers that lie behind a letter. Each takes a scene and how far its outlines spread the ink,
 and gives a premultiplied layer `[N, 4, H, W]`."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 

@@ -1,7 +1,5 @@
 """What a backdrop or a layer is filled with: gradients, patterns and materials."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 

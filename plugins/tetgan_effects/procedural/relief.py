@@ -1,7 +1,5 @@
 """Bevels: a height over the shape, and the light on it."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 

@@ -1,7 +1,5 @@
 """A batch of shapes to decorate, with dice and filters that differ for each of them."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 

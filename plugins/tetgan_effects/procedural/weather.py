@@ -1,7 +1,5 @@
 """Layers that leave the letter: fire, smoke, streaks, sparkle and drips. They are called as `layers` are."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 
