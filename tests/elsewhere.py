@@ -89,7 +89,6 @@ def elsewhere():
         for manager in (
             patch("glyphstyle.jobs.engines.choose_device", lambda name: "meta"),
             patch("torch.autocast", lambda *_, **__: ExitStack()),
-            patch("torch.optim.adam._device_dtype_check_for_fused"),
             Literals(),
             Operations(),
         ):

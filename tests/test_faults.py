@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -19,7 +20,17 @@ from glyphstyle.interface.tensors import Style
 from glyphstyle.write import staging
 from glyphstyle.write.files import write_file, write_files
 
-SOURCE, CAP = EXAMPLES / "source.otf", (resource.RLIMIT_AS, 4 * 10**9)
+SOURCE = EXAMPLES / "source.otf"
+
+
+@cache
+def room_for(gigabytes):
+    """A limit of that much beyond torch's libraries, whose size depends on the build."""
+    code = "import torch; print(open('/proc/self/statm').read().split()[0])"
+    loaded = int(subprocess.check_output([sys.executable, "-c", code])) * resource.getpagesize()
+    return resource.RLIMIT_AS, loaded + gigabytes * 10**9
+
+
 MANY = ["stylize", "--style", "gold", "--each", "--charset", "gb2312", "--size", "32", "-o", "set"]
 
 
@@ -187,13 +198,11 @@ def test_input_past_a_limit_is_refused_before_any_work_in_4_gb(call, words):
     Path("crowd").mkdir()
     for number in range(5001 * ("crowd" in call)):
         Path("crowd", f"{number}.png").touch()
-    said = run(*call.split(), code=2, limits=CAP).stderr
+    said = run(*call.split(), code=2, limits=room_for(3)).stderr
     assert words in said and said.count("\n") == 1
 
 
 def test_running_out_of_memory_is_one_sentence():
     words = "stylize", "--style", "flame", "--text", "国", "--size", 3400
-    assert run(*words, code=1, limits=(resource.RLIMIT_AS, 2 * 10**9)).stderr.startswith(
-        "There is not enough"
-    )
+    assert run(*words, code=1, limits=room_for(1)).stderr.startswith("There is not enough")
     assert files() == {}

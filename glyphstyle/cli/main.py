@@ -41,6 +41,11 @@ def _explained(error: Exception) -> str:
     return f"glyphstyle failed unexpectedly ({type(error).__name__}: {error}). Please report this."
 
 
+def _skip_last_collection() -> None:
+    if "triton" not in sys.modules:  # which would report its objects as leaks
+        gc.freeze()
+
+
 def main() -> None:
     _end_on_signals()
     for stream in (sys.stdout, sys.stderr):
@@ -49,7 +54,7 @@ def main() -> None:
     os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")  # MPS lacks two operations of tuning
     # Importing torch makes a million lasting objects. Searching them for garbage takes half a second.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    atexit.register(_skip_last_collection)
     from glyphstyle.cli.app import build_app  # only now, so that an interrupt finds its handler
     from glyphstyle.cli.output import say
 

@@ -145,11 +145,12 @@ def _run(
 
 def _load_start(trainer: Trainer, recipe: Recipe, saved: Saved, folder: RunFolder) -> None:
     """The checkpoint, or else the weights that the run starts from, if any."""
+    networks = trainer.course.networks
     if saved.state:
-        _check_shapes(trainer.state(), saved.state, folder.checkpoint, recipe)
+        _check_shapes(networks.state_dict(prefix="network/"), saved.state, folder.checkpoint, recipe)
         trainer.restore(saved.state)
     elif recipe.weights:
-        path, networks = Path(recipe.weights), trainer.course.networks
+        path = Path(recipe.weights)
         start = by_leader(lambda: read_tensors(path, "weights file")[0])
         _check_shapes(networks.state_dict(), start, path, recipe)
         networks.load_state_dict(start)

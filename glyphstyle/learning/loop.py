@@ -13,8 +13,7 @@ from glyphstyle.imaging.filters import tiled
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course, Turn
 from glyphstyle.launch import rank, ranks
-from glyphstyle.learning.device import fast_bfloat16
-from glyphstyle.learning.muon import Muon
+from glyphstyle.learning.optimizers import optimizers_for
 
 SECONDS_BETWEEN_CHECKPOINTS = 15  # in tuning
 WARM_UP = 0.03  # share of the steps over which the rate rises
@@ -72,7 +71,7 @@ class Trainer:
             self.objective = DistributedDataParallel(self.objective, find_unused_parameters=True)
             self.own = range(rank(), parts, ranks())
         self.parameters = {name: p for name, p in course.networks.named_parameters() if p.requires_grad}
-        self.optimizers = _optimizers(course, list(self.parameters.values()), from_scratch)
+        self.optimizers = optimizers_for(list(self.parameters.values()), from_scratch)
 
     def run(self, steps: int, label: str) -> Iterator[Mapping[str, Tensor]]:
         """Train until `steps` steps are done in all, yielding the losses of each one's last batch."""
@@ -83,9 +82,7 @@ class Trainer:
             if not nn.utils.clip_grad_norm_(self.parameters.values(), 1.0).isfinite():
                 raise GlyphstyleError(f"Training diverged at step {step}. Run it again with another --seed.")
             for optimizer in self.optimizers:
-                optimizer.param_groups[0]["lr"] = rate
-                optimizer.step()
-                optimizer.zero_grad()
+                optimizer.step(rate)
             self.step = step + 1
             yield {name: loss.detach() for name, loss in losses.items()}
 
@@ -110,25 +107,23 @@ class Trainer:
 
     def state(self) -> dict[str, Tensor]:
         """All that `restore` needs."""
-        state = {f"network/{name}": value for name, value in self.course.networks.state_dict().items()}
-        for name, parameter in self.parameters.items():
-            for optimizer in self.optimizers:
-                for key, value in optimizer.state.get(parameter, {}).items():
-                    state[f"{type(optimizer).__name__}/{name}/{key}"] = value
-        return state | {"step": torch.tensor(self.step)}
+        weights = self.course.networks.state_dict(prefix="network/")
+        return weights | self._remembered() | {"step": torch.tensor(self.step)}
+
+    def _remembered(self) -> dict[str, Tensor]:
+        return {
+            f"{type(optimizer).__name__}/{name}/{key}": value
+            for name, parameter in self.parameters.items()
+            for optimizer in self.optimizers
+            for key, value in optimizer.state.get(parameter, {}).items()
+        }
 
     def restore(self, state: Mapping[str, Tensor]) -> None:
         """Go on from `state`. What another machine's optimizers kept is left out and builds up again."""
         networks = self.course.networks
         networks.load_state_dict({name: state[f"network/{name}"] for name in networks.state_dict()})
-        names = {parameter: name for name, parameter in self.parameters.items()}
-        for optimizer in self.optimizers:
-            saved = optimizer.state_dict()
-            for index, parameter in enumerate(optimizer.param_groups[0]["params"]):
-                prefix = f"{type(optimizer).__name__}/{names[parameter]}/"
-                if own := {key.removeprefix(prefix): state[key] for key in state if key.startswith(prefix)}:
-                    saved["state"][index] = own
-            optimizer.load_state_dict(saved)
+        for name, value in self._remembered().items():
+            value.copy_(state.get(name, value))
         self.step = int(state["step"])
 
 
@@ -141,18 +136,3 @@ def fit(course: Course, steps: int, context: Context, label: str) -> None:
         if trainer.step == steps or monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
             context.checkpoints.save(label, trainer.state())
             saved_at = monotonic()
-
-
-def _optimizers(
-    course: Course, parameters: list[nn.Parameter], from_scratch: bool
-) -> list[torch.optim.Optimizer]:
-    """AdamW, but Muon for untrained matrices where its bfloat16 is fast. In tuning, Muon gains nothing."""
-    fast = from_scratch and fast_bfloat16(parameters[0].device)
-    matrices = {p: None for p in parameters if fast and p.ndim == 2 and min(p.shape) >= 24}
-    others = [p for p in parameters if p not in matrices]
-    optimizers: list[torch.optim.Optimizer] = []
-    if others:
-        optimizers.append(torch.optim.AdamW(others, course.rate, (0.9, 0.99), weight_decay=0, fused=True))
-    if matrices:
-        optimizers.append(Muon(list(matrices), course.rate))
-    return optimizers

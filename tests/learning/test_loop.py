@@ -5,13 +5,13 @@ from torch import nn
 from glyphstyle import GlyphstyleError, InputError
 from glyphstyle.interface.context import Context
 from glyphstyle.interface.engines import Course
-from glyphstyle.learning import loop
+from glyphstyle.learning import loop, optimizers
 from glyphstyle.learning.critics import Critic
 
 
 @pytest.mark.parametrize("muon", [False, True])
 def test_the_loop_learns_and_leaves_the_callers_generator_alone(muon, monkeypatch):
-    monkeypatch.setattr(loop, "fast_bfloat16", lambda device: muon)
+    monkeypatch.setattr(optimizers, "fast_bfloat16", lambda device: muon)
     network, before = nn.Linear(32, 32), torch.get_rng_state()
 
     def losses():
@@ -25,8 +25,19 @@ def test_the_loop_learns_and_leaves_the_callers_generator_alone(muon, monkeypatc
     assert torch.get_rng_state().equal(before)
 
 
+def test_the_steps_are_those_of_torchs_adamw():
+    ours, theirs = (nn.Parameter(torch.linspace(-1, 1, 9)) for _ in range(2))
+    own, known = optimizers.AdamW([ours]), torch.optim.AdamW([theirs], 0.1, (0.9, 0.99), weight_decay=0)
+    for _ in range(5):
+        (ours.sin().sum() + theirs.sin().sum()).backward()
+        own.step(0.1)
+        known.step()
+        known.zero_grad()
+    assert ours.allclose(theirs, atol=1e-6)
+
+
 def test_a_loss_that_is_off_does_not_even_decay_its_weights(monkeypatch):
-    monkeypatch.setattr(loop, "fast_bfloat16", lambda device: True)
+    monkeypatch.setattr(optimizers, "fast_bfloat16", lambda device: True)
     networks = nn.ModuleDict({"on": nn.Linear(32, 32), "off": nn.Linear(32, 32)})
     before = {name: network.weight.clone() for name, network in networks.items()}
     course = Course(networks, lambda: {name: one.weight.sum() for name, one in networks.items()}, 0.1)
