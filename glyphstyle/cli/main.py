@@ -52,6 +52,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")  # MPS lacks two operations of tuning
+    # A waiting thread otherwise spins so long that another busy program slows a job ten times over.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     # Importing torch makes a million lasting objects. Searching them for garbage takes half a second.
     gc.set_threshold(200_000)
     atexit.register(_skip_last_collection)
